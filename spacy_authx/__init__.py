@@ -1,0 +1,1 @@
+"""Find the references in research papers, and say who wrote them."""

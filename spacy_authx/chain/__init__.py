@@ -1,0 +1,1 @@
+"""Linear chains over arrays. Nothing here knows of documents."""

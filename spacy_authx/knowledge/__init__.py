@@ -1,0 +1,1 @@
+"""Name sources, the knowledge base, matching and constraints."""

@@ -1,0 +1,35 @@
+"""Labels on a reference's characters: the one form that every labelled corpus is read into."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from .records import FIELDS
+
+NAME_LABELS = ("AUTHOR", "EDITOR", "CORPORATE")
+PART_LABELS = ("FAMILY", "GIVEN", "SUFFIX")
+FIELD_LABELS = tuple(name.upper() for name in FIELDS)
+ALL_LABELS = frozenset(NAME_LABELS + FIELD_LABELS)
+
+
+class Mark(NamedTuple):
+    """A labelled stretch of text.
+
+    AUTHOR and EDITOR mark one person, with FAMILY, GIVEN and SUFFIX inside where those are known.
+    CORPORATE marks one body in either role, CORPORATE_AUTHOR and CORPORATE_EDITOR one whose role
+    is known. AUTHORS and EDITORS mark a list of names that is not split. OTHER marks what is
+    neither name nor field. Alternatives are joined by a bar, as in "TITLE|CONTAINER".
+    """
+
+    start: int
+    end: int
+    label: str
+
+
+@dataclass(frozen=True, slots=True)
+class LabelledText:
+    """One reference with full, partial or no labels."""
+
+    text: str
+    marks: tuple[Mark, ...] = ()
+    # The labels whose every occurrence is marked. Unmarked words may have any of the others.
+    complete: frozenset[str] = frozenset()

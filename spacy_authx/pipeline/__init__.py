@@ -1,0 +1,1 @@
+"""The spaCy components: the only code that touches a Doc."""

@@ -1,0 +1,1 @@
+"""References to names and fields."""

@@ -1,0 +1,1 @@
+"""Corpora as arrays, the trainer, and scoring."""
