@@ -17,3 +17,8 @@ def kernel(function: Function) -> Function:
         return cast(Function, numba.njit(cache=True, **OPTIONS)(function))
     except RuntimeError:  # Neither the package nor the home folder can hold the cache.
         return cast(Function, numba.njit(**OPTIONS)(function))
+
+
+def inlined(function: Function) -> Function:
+    """Mark a helper of kernels. It is compiled as part of each kernel that calls it."""
+    return cast(Function, numba.njit(inline="always", **OPTIONS)(function))

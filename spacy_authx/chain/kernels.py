@@ -1,0 +1,211 @@
+"""The sweeps over a batch of lattices.
+
+A path y through a sequence has the weight
+
+    step[edge, y[0]] * potential[0, y[0]] * step[y[0], y[1]] * ... * step[y[-1], edge]
+
+where `edge`, the last row and column of `step`, is the sequence's start and end. Arrays are
+[positions, states] unless noted; sequence n is offsets[n]:offsets[n + 1]. Callers allocate the
+results, as zeros, because allocating inside a kernel doubles the time to compile it.
+"""
+
+import numpy as np
+
+from ..jit import inlined, kernel
+
+# A potential stays above float32's smallest normal number, so only illegal paths are impossible.
+FLOOR = -80.0
+
+
+@kernel
+def add_rows(features: np.ndarray, weights: np.ndarray, scores: np.ndarray) -> None:
+    """scores[t] += the sum of weights[features[t]]"""
+    for t in range(features.shape[0]):
+        for slot in range(features.shape[1]):
+            if features[t, slot] >= 0:
+                row = np.uintp(features[t, slot])
+                for j in range(scores.shape[1]):
+                    scores[t, j] += weights[row, j]
+
+
+@kernel
+def spread_rows(features: np.ndarray, d_scores: np.ndarray, d_weights: np.ndarray) -> None:
+    """d_weights[features[t]] += d_scores[t]"""
+    for t in range(features.shape[0]):
+        for slot in range(features.shape[1]):
+            if features[t, slot] >= 0:
+                row = np.uintp(features[t, slot])
+                for j in range(d_scores.shape[1]):
+                    d_weights[row, j] += d_scores[t, j]
+
+
+@kernel
+def lower_to_zero(scores: np.ndarray, peaks: np.ndarray, lowered: np.ndarray) -> None:
+    """Subtract each position's best score, so that exponentiating cannot overflow."""
+    for t in range(scores.shape[0]):
+        peak = scores[t, 0]
+        for j in range(scores.shape[1]):
+            peak = scores[t, j] if scores[t, j] > peak else peak
+        peaks[t] = peak
+        for j in range(scores.shape[1]):
+            gap = scores[t, j] - peak
+            lowered[t, j] = gap if gap > FLOOR else FLOOR
+
+
+@inlined
+def _pass_on(source: np.ndarray, s: int, step: np.ndarray, target: np.ndarray, t: int) -> None:
+    """target[t] += source[s] @ step"""
+    for i in range(source.shape[1]):
+        mass = source[np.uintp(s), i]
+        if mass != 0.0:
+            for j in range(source.shape[1]):
+                target[np.uintp(t), j] += mass * step[i, j]
+
+
+@kernel
+def forward(
+    potentials: np.ndarray,
+    step: np.ndarray,
+    offsets: np.ndarray,
+    alpha: np.ndarray,
+    scales: np.ndarray,
+    closings: np.ndarray,
+) -> None:
+    """alpha[t] = (alpha[t - 1] @ step) * potentials[t] * scales[t], which sums to 1.
+
+    All paths of sequence n together weigh closings[n] / product(scales): 0 if there is none.
+    """
+    edge = potentials.shape[1]
+    for n in range(len(offsets) - 1):
+        first, stop = offsets[n], offsets[n + 1]
+        for t in range(first, stop):
+            if t == first:
+                for j in range(edge):
+                    alpha[t, j] = step[edge, j]
+            else:
+                _pass_on(alpha, t - 1, step, alpha, t)
+            total = 0.0
+            for j in range(edge):
+                total += alpha[np.uintp(t), j] * potentials[np.uintp(t), j]
+            scale = scales[t] = 1.0 / total if total > 1e-300 else 0.0
+            for j in range(edge):
+                alpha[np.uintp(t), j] *= potentials[np.uintp(t), j] * scale
+        closings[n] = first == stop
+        for j in range(edge if first < stop else 0):
+            closings[n] += alpha[stop - 1, j] * step[j, edge]
+
+
+@kernel
+def backward(
+    potentials: np.ndarray,
+    step_back: np.ndarray,
+    offsets: np.ndarray,
+    scales: np.ndarray,
+    closings: np.ndarray,
+    beta: np.ndarray,
+    ahead: np.ndarray,
+) -> None:
+    """beta[t] = ahead[t + 1] @ step.T, where ahead[t] = beta[t] * potentials[t] * scales[t]
+
+    Then alpha * beta are the marginals of states, and alpha[t - 1, i] * step[i, j] * ahead[t, j]
+    those of transitions. `ahead` stays 0 where a sequence begins, as no transition leads there.
+    """
+    edge = potentials.shape[1]
+    for n in range(len(offsets) - 1):
+        first, stop = offsets[n], offsets[n + 1]
+        if closings[n] == 0.0:
+            continue
+        for t in range(stop - 1, first - 1, -1):
+            if t == stop - 1:
+                for j in range(edge):
+                    beta[t, j] = step_back[edge, j] / closings[n]
+            else:
+                _pass_on(ahead, t + 1, step_back, beta, t)
+            at, scale = np.uintp(t), scales[t]
+            for j in range(edge if t > first else 0):
+                ahead[at, j] = beta[at, j] * potentials[at, j] * scale
+
+
+@kernel
+def carry_values(
+    potentials: np.ndarray,
+    step: np.ndarray,
+    step_back: np.ndarray,
+    offsets: np.ndarray,
+    scales: np.ndarray,
+    alpha: np.ndarray,
+    beta: np.ndarray,
+    values: np.ndarray,
+    alpha_valued: np.ndarray,
+    ahead_valued: np.ndarray,
+    covariances: np.ndarray,
+) -> None:
+    """The covariance of each state's indicator with a path's sum of values[t, y[t]].
+
+    The sweeps are those above, with each partial path weighed by the values that it has passed.
+    With v the values less their mean at each position, and w = potentials * scales:
+
+        alpha_valued[t] = (alpha_valued[t - 1] @ step) * w[t] + alpha[t] * v[t]
+        beta_valued[t]  = ahead_valued[t + 1] @ step.T
+        ahead_valued[t] = (beta_valued[t] + beta[t] * v[t]) * w[t]
+        covariances[t]  = alpha_valued[t] * beta[t] + alpha[t] * beta_valued[t]
+    """
+    size = potentials.shape[1]
+    beta_valued = covariances  # Each row is needed only until its covariance is known.
+    means = np.empty(len(scales))
+    for n in range(len(offsets) - 1):
+        first, stop = offsets[n], offsets[n + 1]
+        for t in range(first, stop):
+            if t > first:
+                _pass_on(alpha_valued, t - 1, step, alpha_valued, t)
+            at, scale, mean = np.uintp(t), scales[t], 0.0
+            for j in range(size):
+                mean += alpha[at, j] * beta[at, j] * values[at, j]
+            means[at] = mean
+            for j in range(size):
+                passed = alpha_valued[at, j] * potentials[at, j] * scale
+                alpha_valued[at, j] = passed + alpha[at, j] * (values[at, j] - mean)
+        for t in range(stop - 1, first - 1, -1):
+            if t < stop - 1:
+                _pass_on(ahead_valued, t + 1, step_back, beta_valued, t)
+            at, scale, mean = np.uintp(t), scales[t] if t > first else 0.0, means[t]
+            for j in range(size):
+                later = beta_valued[at, j]
+                own = beta[at, j] * (values[at, j] - mean)
+                ahead_valued[at, j] = (later + own) * potentials[at, j] * scale
+                covariances[at, j] = alpha_valued[at, j] * beta[at, j] + alpha[at, j] * later
+
+
+@kernel
+def viterbi(
+    scores: np.ndarray,
+    transitions: np.ndarray,
+    offsets: np.ndarray,
+    best: np.ndarray,
+    path: np.ndarray,
+) -> None:
+    """best[t, j] = max(best[t - 1, :] + transitions[:, j]) + scores[t, j], all as logarithms.
+
+    The path is traced back by finding each maximum again, which is cheaper than recording all.
+    """
+    edge = scores.shape[1]
+    for n in range(len(offsets) - 1):
+        first, stop = offsets[n], offsets[n + 1]
+        for t in range(first, stop):
+            at = np.uintp(t)
+            for j in range(edge):
+                best[at, j] = transitions[edge, j] if t == first else -np.inf
+            for i in range(0 if t == first else edge):
+                so_far = best[np.uintp(t - 1), i]
+                for j in range(edge):
+                    score = so_far + transitions[i, j]
+                    best[at, j] = score if score > best[at, j] else best[at, j]
+            for j in range(edge):
+                best[at, j] += scores[at, j]
+        following = edge
+        for t in range(stop - 1, first - 1, -1):
+            top = -np.inf
+            for i in range(edge):
+                if best[t, i] + transitions[i, following] > top:
+                    top, path[t] = best[t, i] + transitions[i, following], i
+            following = path[t]

@@ -1,0 +1,167 @@
+"""The distribution over label paths that a model gives to a batch of sequences."""
+
+import heapq
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import count
+from typing import NamedTuple
+
+import numpy as np
+
+from . import kernels
+
+
+class Gradient(NamedTuple):
+    """Something measured for each of a lattice's scores and transitions."""
+
+    scores: np.ndarray
+    transitions: np.ndarray
+
+
+class Lattice:
+    """P(path) is proportional to exp(the path's scores + its transitions).
+
+    Each sweep runs when its result is first asked for, and once.
+    """
+
+    def __init__(
+        self, scores: np.ndarray, transitions: np.ndarray, offsets: np.ndarray, labels: np.ndarray
+    ) -> None:
+        self.scores = scores  # [positions, states]
+        # [states + 1, states + 1]; the last row is the start, the last column the end, and -inf
+        # is illegal.
+        self.transitions = transitions
+        self.offsets = offsets
+        self.labels = labels  # [states]: the label that each state shows
+
+    def restricted(self, allowed: np.ndarray) -> "Lattice":
+        """The lattice of the paths that keep to `allowed`, bool [positions, labels]."""
+        return _Restricted(self, allowed[:, self.labels])
+
+    def best_labels(self) -> np.ndarray:
+        """The label of each position on the most probable path."""
+        return self.labels[self.best_states]
+
+    @property
+    def best_states(self) -> np.ndarray:
+        return self._viterbi[1]
+
+    @cached_property
+    def marginals(self) -> np.ndarray:
+        """[positions, states]"""
+        return self._forward[0] * self._backward[0]
+
+    def label_marginals(self) -> np.ndarray:
+        """[positions, labels]"""
+        return self.marginals @ np.eye(self.labels.max() + 1)[self.labels]
+
+    @cached_property
+    def log_totals(self) -> np.ndarray:
+        """For each sequence, the log of the summed weight of its paths: -inf if it has none."""
+        _, scales, closings = self._forward
+        gains = self._potentials[1] - np.log(np.where(scales > 0, scales, 1.0))
+        with np.errstate(divide="ignore"):
+            return np.diff(np.append(0.0, gains.cumsum())[self.offsets]) + np.log(closings)
+
+    def expectations(self, weights: np.ndarray) -> Gradient:
+        """The gradient of weights @ log_totals: how often each score and transition is used."""
+        each = np.repeat(weights, np.diff(self.offsets))[:, None]
+        used = self.marginals * each
+        return self._gradient(used, (self._forward[0] * each, self._backward[1]))
+
+    def covariances(self, values: np.ndarray) -> Gradient:
+        """The gradient of (values * marginals).sum(), with the values held fixed."""
+        (alpha, scales, _), (beta, ahead) = self._forward, self._backward
+        alpha_valued, ahead_valued, covariances = np.zeros((3, *alpha.shape))
+        kernels.carry_values(
+            self._potentials[0], self._step, self._step.T.copy(), self.offsets, scales,
+            alpha, beta, values, alpha_valued, ahead_valued, covariances,
+        )  # fmt: skip
+        return self._gradient(covariances, (alpha_valued, ahead), (alpha, ahead_valued))
+
+    def ranked_paths(self, sequence: int) -> Iterator[tuple[float, np.ndarray]]:
+        """Every path of one sequence, best first, as its probability and its states.
+
+        An A* search from the end, for which Viterbi's table is an exact heuristic.
+        """
+        first, stop = self.offsets[sequence : sequence + 2].tolist()
+        best, edge, order = self._viterbi[0], len(self.labels), count(0, -1)
+        # (-promise, age, the position reached, the score of the path's tail, the tail)
+        frontier: list[tuple] = [(0.0, 0, stop, 0.0, (edge, None))]
+        while frontier:
+            promise, _, t, score, tail = heapq.heappop(frontier)
+            if t == first:
+                states = []
+                while tail[1]:
+                    states.append(tail[0])
+                    tail = tail[1]
+                yield min(np.exp(-promise - self.log_totals[sequence]), 1.0), np.array(states, int)
+                continue
+            arrived = score + self.transitions[:edge, tail[0]].astype(float)
+            # Rounding makes ties exact, so that the newest wins and the search goes deep.
+            promises = (arrived + best[t - 1]).round(4)
+            for state in np.flatnonzero(promises > -np.inf).tolist():
+                longer = arrived[state] + self.scores[t - 1, state], (state, tail)
+                heapq.heappush(frontier, (-promises[state], next(order), t - 1, *longer))
+
+    def _gradient(self, by_state: np.ndarray, *pairs: tuple[np.ndarray, np.ndarray]) -> Gradient:
+        """Add the transitions' share: behind[t - 1, i] * step[i, j] * ahead[t, j] for each pair."""
+        filled = np.flatnonzero(np.diff(self.offsets))
+        firsts, lasts = self.offsets[filled], self.offsets[filled + 1] - 1
+        by_step = np.zeros_like(self._step)
+        for behind, ahead in pairs:
+            by_step[:-1, :-1] += behind[:-1].T @ ahead[1:]
+        by_step *= self._step
+        by_step[-1, :-1] = by_state[firsts].sum(axis=0)
+        by_step[:-1, -1] = by_state[lasts].sum(axis=0)
+        return Gradient(by_state, by_step)
+
+    @cached_property
+    def _step(self) -> np.ndarray:
+        return np.exp(self.transitions, dtype=np.float64)
+
+    @cached_property
+    def _potentials(self) -> tuple[np.ndarray, np.ndarray]:
+        """exp(scores - peaks), and each position's peak."""
+        lowered, peaks = np.empty_like(self.scores), np.empty(len(self.scores))
+        kernels.lower_to_zero(self.scores, peaks, lowered)
+        return np.exp(lowered, out=lowered), peaks
+
+    @cached_property
+    def _forward(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        potentials = self._potentials[0]
+        sweep = (
+            np.zeros(potentials.shape),
+            np.zeros(len(potentials)),
+            np.zeros(len(self.offsets) - 1),
+        )
+        kernels.forward(potentials, self._step, self.offsets, *sweep)
+        return sweep
+
+    @cached_property
+    def _backward(self) -> tuple[np.ndarray, np.ndarray]:
+        alpha, scales, closings = self._forward
+        sweep = np.zeros(alpha.shape), np.zeros(alpha.shape)
+        step_back = self._step.T.copy()
+        kernels.backward(self._potentials[0], step_back, self.offsets, scales, closings, *sweep)
+        return sweep
+
+    @cached_property
+    def _viterbi(self) -> tuple[np.ndarray, np.ndarray]:
+        sweep = np.empty_like(self.scores), np.zeros(len(self.scores), np.int64)
+        kernels.viterbi(self.scores, self.transitions, self.offsets, *sweep)
+        return sweep
+
+
+class _Restricted(Lattice):
+    """Shares the whole lattice's potentials, so that nothing is exponentiated twice."""
+
+    def __init__(self, whole: Lattice, allowed: np.ndarray) -> None:
+        scores = np.where(allowed, whole.scores, -np.inf)
+        super().__init__(scores, whole.transitions, whole.offsets, whole.labels)
+        self._whole, self._allowed = whole, allowed
+
+    @cached_property
+    def _potentials(self) -> tuple[np.ndarray, np.ndarray]:
+        potentials, peaks = self._whole._potentials
+        return potentials * self._allowed, peaks

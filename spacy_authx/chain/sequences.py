@@ -1,0 +1,40 @@
+"""A batch of sequences, laid end to end."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+
+class Window(NamedTuple):
+    """Where a batch lies in its corpus."""
+
+    sequences: slice
+    positions: slice
+
+
+@dataclass(frozen=True, slots=True)
+class Sequences:
+    features: np.ndarray  # int32 [positions, slots]: rows of the weights, or -1 for none
+    offsets: np.ndarray  # int64 [sequences + 1]: sequence n is offsets[n]:offsets[n + 1]
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def windows(self, size: int) -> Iterator[Window]:
+        """Cut between sequences, about every `size` positions."""
+        cuts = np.searchsorted(self.offsets, np.arange(size, self.offsets[-1], size))
+        for first, last in pairwise(sorted({0, *cuts.tolist(), len(self)})):
+            yield Window(slice(first, last), slice(self.offsets[first], self.offsets[last]))
+
+    def __getitem__(self, window: Window) -> "Sequences":
+        offsets = self.offsets[window.sequences.start : window.sequences.stop + 1]
+        return Sequences(self.features[window.positions], offsets - offsets[0])
+
+
+def offsets_of(lengths: np.ndarray | list[int]) -> np.ndarray:
+    offsets = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=offsets[1:])
+    return offsets

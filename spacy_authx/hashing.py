@@ -1,0 +1,87 @@
+"""Hashes stand in for strings everywhere: in features, and in the lexicon.
+
+Stored models and knowledge bases depend on every constant here.
+"""
+
+from hashlib import blake2b
+
+import numpy as np
+
+from .jit import inlined, kernel
+
+_ODD = np.uint64(0x9E3779B97F4A7C15)
+_HALF = np.uint64(32)
+
+
+def hash_text(text: str) -> int:
+    """A hash that, unlike Python's own, is the same in every process."""
+    return int.from_bytes(blake2b(text.encode(), digest_size=8).digest(), "little")
+
+
+@inlined
+def mix(seed: np.uint64, value: np.uint64) -> np.uint64:
+    """Hash a value into a seed. Both must be uint64."""
+    product = (seed + value) * _ODD
+    return (product ^ (product >> _HALF)) * _ODD
+
+
+class HashIndex:
+    """Numbers a set of hashes in their sorted order, and finds each in constant time."""
+
+    def __init__(self, keys: np.ndarray) -> None:
+        """The keys are uint64, sorted, distinct and evenly spread."""
+        self.keys = keys
+        bits = min(max(len(keys).bit_length(), 1), 22)
+        self.shift = np.uint64(64 - bits)
+        sizes = np.bincount((keys >> self.shift).view(np.int64) + 1, minlength=2**bits + 1)
+        # The keys whose top bits are b lie between buckets[b] and buckets[b + 1].
+        self.buckets = np.cumsum(sizes, dtype=np.int32)
+
+    def __len__(self) -> int:
+        return len(self.keys)
+
+    def find(self, hashes: np.ndarray) -> np.ndarray:
+        """The number of each hash, or -1 if it is not in the set."""
+        rows = np.empty(hashes.size, np.int32)
+        _find(hashes.reshape(-1), self.keys, self.buckets, self.shift, rows)
+        return rows.reshape(hashes.shape)
+
+
+@kernel
+def _find(
+    hashes: np.ndarray, keys: np.ndarray, buckets: np.ndarray, shift: np.uint64, rows: np.ndarray
+) -> None:
+    for i in range(len(hashes)):
+        bucket = np.int64(hashes[i] >> shift)
+        rows[i] = -1
+        for row in range(buckets[bucket], buckets[bucket + 1]):
+            if keys[row] == hashes[i]:
+                rows[i] = row
+                break
+
+
+class HashCounter:
+    """Sums counts by hash over a stream, in memory that grows with the distinct hashes only."""
+
+    def __init__(self) -> None:
+        self._keys = [np.zeros(0, np.uint64)]
+        self._counts = [np.zeros(0, np.int64)]
+
+    def add(self, hashes: np.ndarray, counts: np.ndarray | None = None) -> None:
+        if counts is None:
+            hashes, counts = np.unique(hashes, return_counts=True)
+        self._keys.append(hashes)
+        self._counts.append(counts)
+        if sum(map(len, self._keys[1:])) > max(len(self._keys[0]), 1 << 20):
+            self.totals()
+
+    def totals(self) -> tuple[np.ndarray, np.ndarray]:
+        """The distinct hashes, sorted, and the count of each."""
+        keys, counts = np.concatenate(self._keys), np.concatenate(self._counts)
+        if len(keys):
+            order = np.argsort(keys, kind="stable")
+            keys = keys[order]
+            firsts = np.flatnonzero(np.append(True, keys[1:] != keys[:-1]))
+            keys, counts = keys[firsts], np.add.reduceat(counts[order], firsts)
+        self._keys, self._counts = [keys], [counts]
+        return keys, counts
