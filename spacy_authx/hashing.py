@@ -25,6 +25,16 @@ def mix(seed: np.uint64, value: np.uint64) -> np.uint64:
     return (product ^ (product >> _HALF)) * _ODD
 
 
+@inlined
+def hash_range(values: np.ndarray, start: int, end: int) -> np.uint64:
+    """Hash values[start:end], passing over zeros."""
+    total = np.uint64(0)
+    for position in range(start, end):
+        if values[position]:
+            total = total * _ODD + np.uint64(values[position])
+    return mix(_HALF, total)
+
+
 class HashIndex:
     """Numbers a set of hashes in their sorted order, and finds each in constant time."""
 
@@ -47,17 +57,21 @@ class HashIndex:
         return rows.reshape(hashes.shape)
 
 
+@inlined
+def find_one(key: np.uint64, keys: np.ndarray, buckets: np.ndarray, shift: np.uint64) -> int:
+    """`HashIndex.find`, for kernels."""
+    bucket, found = np.uintp(key >> shift), -1
+    for row in range(buckets[bucket], buckets[bucket + np.uintp(1)]):
+        found = row if keys[np.uintp(row)] == key else found
+    return found
+
+
 @kernel
 def _find(
     hashes: np.ndarray, keys: np.ndarray, buckets: np.ndarray, shift: np.uint64, rows: np.ndarray
 ) -> None:
     for i in range(len(hashes)):
-        bucket = np.int64(hashes[i] >> shift)
-        rows[i] = -1
-        for row in range(buckets[bucket], buckets[bucket + 1]):
-            if keys[row] == hashes[i]:
-                rows[i] = row
-                break
+        rows[i] = find_one(hashes[i], keys, buckets, shift)
 
 
 class HashCounter:

@@ -38,6 +38,12 @@ class Lattice:
         """The lattice of the paths that keep to `allowed`, bool [positions, labels]."""
         return _Restricted(self, allowed[:, self.labels])
 
+    def sequence(self, n: int) -> "Lattice":
+        """The lattice of one sequence alone."""
+        bounds = self.offsets[n : n + 2]
+        scores = self.scores[bounds[0] : bounds[1]]
+        return Lattice(scores, self.transitions, bounds - bounds[0], self.labels)
+
     def best_labels(self) -> np.ndarray:
         """The label of each position on the most probable path."""
         return self.labels[self.best_states]
@@ -46,10 +52,23 @@ class Lattice:
     def best_states(self) -> np.ndarray:
         return self._viterbi[1]
 
+    @property
+    def alpha(self) -> np.ndarray:
+        """This and the next two are the sweeps that `kernels` defines."""
+        return self._forward[0]
+
+    @property
+    def beta(self) -> np.ndarray:
+        return self._backward[0]
+
+    @property
+    def ahead(self) -> np.ndarray:
+        return self._backward[1]
+
     @cached_property
     def marginals(self) -> np.ndarray:
         """[positions, states]"""
-        return self._forward[0] * self._backward[0]
+        return self.alpha * self.beta
 
     def label_marginals(self) -> np.ndarray:
         """[positions, labels]"""
@@ -67,14 +86,14 @@ class Lattice:
         """The gradient of weights @ log_totals: how often each score and transition is used."""
         each = np.repeat(weights, np.diff(self.offsets))[:, None]
         used = self.marginals * each
-        return self._gradient(used, (self._forward[0] * each, self._backward[1]))
+        return self._gradient(used, (self.alpha * each, self.ahead))
 
     def covariances(self, values: np.ndarray) -> Gradient:
         """The gradient of (values * marginals).sum(), with the values held fixed."""
         (alpha, scales, _), (beta, ahead) = self._forward, self._backward
         alpha_valued, ahead_valued, covariances = np.zeros((3, *alpha.shape))
         kernels.carry_values(
-            self._potentials[0], self._step, self._step.T.copy(), self.offsets, scales,
+            self._potentials[0], self.step, self.step.T.copy(), self.offsets, scales,
             alpha, beta, values, alpha_valued, ahead_valued, covariances,
         )  # fmt: skip
         return self._gradient(covariances, (alpha_valued, ahead), (alpha, ahead_valued))
@@ -108,16 +127,16 @@ class Lattice:
         """Add the transitions' share: behind[t - 1, i] * step[i, j] * ahead[t, j] for each pair."""
         filled = np.flatnonzero(np.diff(self.offsets))
         firsts, lasts = self.offsets[filled], self.offsets[filled + 1] - 1
-        by_step = np.zeros_like(self._step)
+        by_step = np.zeros_like(self.step)
         for behind, ahead in pairs:
             by_step[:-1, :-1] += behind[:-1].T @ ahead[1:]
-        by_step *= self._step
+        by_step *= self.step
         by_step[-1, :-1] = by_state[firsts].sum(axis=0)
         by_step[:-1, -1] = by_state[lasts].sum(axis=0)
         return Gradient(by_state, by_step)
 
     @cached_property
-    def _step(self) -> np.ndarray:
+    def step(self) -> np.ndarray:
         return np.exp(self.transitions, dtype=np.float64)
 
     @cached_property
@@ -135,14 +154,14 @@ class Lattice:
             np.zeros(len(potentials)),
             np.zeros(len(self.offsets) - 1),
         )
-        kernels.forward(potentials, self._step, self.offsets, *sweep)
+        kernels.forward(potentials, self.step, self.offsets, *sweep)
         return sweep
 
     @cached_property
     def _backward(self) -> tuple[np.ndarray, np.ndarray]:
         alpha, scales, closings = self._forward
         sweep = np.zeros(alpha.shape), np.zeros(alpha.shape)
-        step_back = self._step.T.copy()
+        step_back = self.step.T.copy()
         kernels.backward(self._potentials[0], step_back, self.offsets, scales, closings, *sweep)
         return sweep
 

@@ -1,6 +1,7 @@
 """Features as data: each template joins attributes of a position and of its neighbours."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from typing import Protocol
 
 import numpy as np
 
@@ -9,6 +10,10 @@ from ..hashing import hash_text, mix
 from ..jit import kernel
 
 _OUTSIDE = np.uint64(hash_text("outside"))
+
+
+class Attributes(Protocol):
+    def __getitem__(self, name: str, /) -> np.ndarray: ...
 
 
 class Templates:
@@ -30,7 +35,7 @@ class Templates:
         self._bounds = np.cumsum([0, *map(len, terms)], dtype=np.int64)
         self._seeds = np.array([hash_text(template) for template in templates], np.uint64)
 
-    def hashes(self, attributes: Mapping[str, np.ndarray], offsets: np.ndarray) -> np.ndarray:
+    def hashes(self, attributes: Attributes, offsets: np.ndarray) -> np.ndarray:
         """From an integer or bool array for each attribute, to uint64 [positions, templates]."""
         table = np.empty((len(self.attributes), offsets[-1]), np.uint64)
         for row, name in enumerate(self.attributes):

@@ -1,0 +1,339 @@
+"""What can be said of each token. Feature templates name these attributes."""
+
+from functools import cached_property
+
+import numpy as np
+
+from ..knowledge.lexicon import Lexicon
+from ..knowledge.matching import find_matches
+from ..words import characters as marks
+from ..words.cues import Kind, kinds_of
+from ..words.tokens import Tokens, hash_ranges
+
+
+def _table(*groups: list[Kind]) -> np.ndarray:
+    """Maps a kind to one bit for each group that it is in."""
+    table = np.zeros(len(Kind), np.int64)
+    for bit, group in enumerate(groups):
+        table[group] |= 1 << bit
+    return table
+
+
+_LANDMARKS = _table(
+    [Kind.YEAR], [Kind.IN], [Kind.EDITED], [Kind.TRANSLATED], [Kind.LINK],
+    [Kind.PAGES, Kind.VOLUME, Kind.ISSUE],
+)  # fmt: skip
+_CONTENTS = _table(
+    [Kind.FUNCTION, Kind.LOWER_CASE, Kind.IN], [Kind.BODY], [Kind.PUBLISHER],
+    [Kind.JOURNAL], [Kind.COLLECTION, Kind.REPORT], [Kind.CITY], [Kind.NUMBER, Kind.YEAR],
+)  # fmt: skip
+_FOREIGN_TO_NAMES = 0 < _table(
+    [Kind.LOWER_CASE, Kind.FUNCTION, Kind.NUMBER, Kind.YEAR, Kind.IN, Kind.EDITED, Kind.TRANSLATED]
+)
+# A count in steps that grow: 0, 1, 2, 3, 4-5, 6-8, 9-13, 14-22, and more.
+_STEPS = np.repeat(np.arange(9), [1, 1, 1, 1, 2, 3, 5, 9, 1])
+_WITHIN_PHRASE = marks.SPACE | marks.HYPHEN | marks.APOSTROPHE
+_ENDS_CLAUSE = marks.COLON | marks.QUOTE | marks.QUESTION | marks.OPEN | marks.CLOSE
+
+
+def _stepped(counts: np.ndarray) -> np.ndarray:
+    return _STEPS.take(counts, mode="clip")
+
+
+class Runs:
+    """A division of the tokens into runs, none of which crosses from one text to the next."""
+
+    def __init__(self, begins: np.ndarray) -> None:
+        self.firsts = begins.nonzero()[0]
+        self.lasts = np.append(self.firsts[1:], len(begins))[: len(self.firsts)] - 1
+        self.of = begins.cumsum() - 1
+        self.first, self.last = self.firsts[self.of], self.lasts[self.of]
+
+    def any(self, bits: np.ndarray) -> np.ndarray:
+        """For each token, the bits that any token of its run has."""
+        return np.bitwise_or.reduceat(bits, self.firsts)[self.of]
+
+
+class TokenAttributes:
+    """Each public property is an integer for each token, computed when a template first asks."""
+
+    def __init__(self, tokens: Tokens, lexicon: Lexicon | None) -> None:
+        self._tokens, self._lexicon = tokens, lexicon
+        self._at = np.arange(len(tokens))
+        self._first, self._last = (
+            tokens.offsets[tokens.owners],
+            tokens.offsets[1:][tokens.owners] - 1,
+        )
+        self._begins = self._at == self._first
+
+    def __getitem__(self, name: str) -> np.ndarray:
+        return getattr(self, name)
+
+    # The token itself.
+
+    @property
+    def word(self) -> np.ndarray:
+        return self._tokens.words
+
+    @property
+    def prefix(self) -> np.ndarray:
+        return self._opening(self._tokens.letters, 4)
+
+    @property
+    def suffix(self) -> np.ndarray:
+        return self._ending(3)
+
+    @property
+    def ending(self) -> np.ndarray:
+        """Long enough for the head of a German compound, such as "-verlag"."""
+        return self._ending(6)
+
+    @property
+    def shape(self) -> np.ndarray:
+        return self._opening(self._tokens.characters, 5)
+
+    @cached_property
+    def kind(self) -> np.ndarray:
+        return kinds_of(self._tokens)
+
+    @property
+    def before(self) -> np.ndarray:
+        """The punctuation before the token."""
+        return self._tokens.gaps[0]
+
+    @property
+    def after(self) -> np.ndarray:
+        return self._tokens.gaps[1]
+
+    # What the lexicon knows.
+
+    @property
+    def given(self) -> np.ndarray:
+        """The logarithm of how often the word is a given name."""
+        return self._log_frequencies[:, 0]
+
+    @property
+    def family(self) -> np.ndarray:
+        return self._log_frequencies[:, 1]
+
+    @property
+    def leaning(self) -> np.ndarray:
+        """Whether the word is no name, or rather a given or a family name."""
+        return np.where(self.given + self.family, (self.given - self.family).clip(-2, 2) + 3, 0)
+
+    @property
+    def match(self) -> np.ndarray:
+        """A bit for each place that the token has in some known name."""
+        assert self._lexicon is not None
+        matches = find_matches(self._lexicon, self._tokens, self.kind, fitting_only=True)
+        match, token, is_given = matches.members()
+        # A match on a whole given name says more than one on initials.
+        is_strong = (self.kind[matches.given_starts] == Kind.CAPITALISED)[match]
+        places = np.zeros(len(self._at), np.int64)
+        np.bitwise_or.at(
+            places, token, 16 * is_strong | 1 << 2 * is_given + (token == matches.starts[match])
+        )
+        return places
+
+    # The place in the reference.
+
+    @property
+    def position(self) -> np.ndarray:
+        return _stepped(self._at - self._first)
+
+    @property
+    def remaining(self) -> np.ndarray:
+        return _stepped(self._last - self._at)
+
+    @property
+    def enclosed(self) -> np.ndarray:
+        """Whether the token is in brackets, and whether in quotation marks."""
+        before = self._tokens.marks_before
+        bracket = before[self._latest(before & (marks.OPEN | marks.CLOSE) > 0)] & marks.OPEN
+        return bracket | self._count_so_far(before & marks.QUOTE > 0) & 1
+
+    @property
+    def landmark(self) -> np.ndarray:
+        """The last year, "In:", "Hrsg." or the like before the token."""
+        latest = self._latest(np.append(False, self._landmarks[:-1] > 0)[: len(self._at)])
+        return np.where(latest > self._first, self._landmarks[latest - 1], 0)
+
+    @property
+    def next_landmark(self) -> np.ndarray:
+        return self._landmarks[self._earliest(self._landmarks > 0)]
+
+    @property
+    def passed(self) -> np.ndarray:
+        """Which of year, "In:" and "Hrsg." have come so far, and which are still to come."""
+        # Three counts in one number, a byte for each.
+        counts = (self._landmarks & 7) * 0x4081 & 0x010101
+        so_far = self._count_so_far(counts)
+        both = so_far << 24 | so_far[self._last] - so_far
+        return (both.view(np.uint8) > 0).view(np.int64)
+
+    @property
+    def names_follow(self) -> np.ndarray:
+        """What stands before this stretch of words that could all be names."""
+        latest = self._latest(self._foreign)
+        return np.where(self._foreign[latest], self.kind[latest], 0) + 32 * (
+            latest - self._first < 2
+        )
+
+    @property
+    def names_precede(self) -> np.ndarray:
+        """What ends this stretch of words that could all be names."""
+        return self.kind[self._earliest(self._foreign)]
+
+    @property
+    def opening(self) -> np.ndarray:
+        """The pattern that the reference begins with, which shows how it prints names."""
+        return self.phrase_pattern[self._first]
+
+    # The phrase: the words between two signs of punctuation.
+
+    @cached_property
+    def phrase_pattern(self) -> np.ndarray:
+        firsts, lasts = self._phrases.firsts, self._phrases.lasts
+        kinds = (self.kind + 1).astype(np.uint32)
+        return hash_ranges(kinds, firsts, np.minimum(lasts + 1, firsts + 4))[self._phrases.of]
+
+    @property
+    def phrase(self) -> np.ndarray:
+        """All its words, by which a model remembers journals and publishers."""
+        tokens, phrases = self._tokens, self._phrases
+        starts, ends = tokens.starts[phrases.firsts], tokens.ends[phrases.lasts]
+        return hash_ranges(tokens.letters, starts, ends)[phrases.of]
+
+    @property
+    def phrase_start(self) -> np.ndarray:
+        return self.word[self._phrases.first]
+
+    @property
+    def phrase_end(self) -> np.ndarray:
+        return self.word[self._phrases.last]
+
+    @property
+    def phrase_place(self) -> np.ndarray:
+        """Whether the token begins its phrase, and whether it ends it."""
+        return (self._at == self._phrases.first) * 2 + (self._at == self._phrases.last)
+
+    @property
+    def phrase_length(self) -> np.ndarray:
+        return _stepped(self._phrases.last - self._phrases.first)
+
+    @property
+    def phrase_contents(self) -> np.ndarray:
+        return self._phrases.any(_CONTENTS[self.kind])
+
+    @property
+    def phrase_names(self) -> np.ndarray:
+        """Whether it has words that are no names, given names, family names, or either."""
+        return self._phrases.any(np.where(self.kind == Kind.INITIAL, 0, 1 << self.leaning // 2))
+
+    @property
+    def phrase_before(self) -> np.ndarray:
+        return self.before[self._phrases.first]
+
+    @property
+    def phrase_after(self) -> np.ndarray:
+        return self.after[self._phrases.last]
+
+    @property
+    def previous_phrase(self) -> np.ndarray:
+        return self._behind(self.phrase_pattern, self._phrases)
+
+    @property
+    def next_phrase(self) -> np.ndarray:
+        return self._beyond(self.phrase_pattern, self._phrases)
+
+    # The clause: the words between two full stops, colons, brackets or quotation marks.
+
+    @property
+    def clause_number(self) -> np.ndarray:
+        return _stepped(self._clauses.of - self._clauses.of[self._first])
+
+    @property
+    def clauses_left(self) -> np.ndarray:
+        return _stepped(self._clauses.of[self._last] - self._clauses.of)
+
+    @property
+    def clauses_since(self) -> np.ndarray:
+        """How many clauses ago the last landmark was."""
+        return _stepped(self._clauses.of - self._clauses.of[self._latest(self._landmarks > 0)])
+
+    @cached_property
+    def clause_contents(self) -> np.ndarray:
+        return self._clauses.any(_CONTENTS[self.kind])
+
+    @property
+    def clause_before(self) -> np.ndarray:
+        return self.before[self._clauses.first]
+
+    @property
+    def clause_after(self) -> np.ndarray:
+        return self.after[self._clauses.last]
+
+    @property
+    def next_clause(self) -> np.ndarray:
+        return self._beyond(self.clause_contents * 32 + self.kind, self._clauses)
+
+    @cached_property
+    def _log_frequencies(self) -> np.ndarray:
+        assert self._lexicon is not None
+        return (np.frexp(self._lexicon.frequencies(self._tokens))[1] + 1) // 2
+
+    @cached_property
+    def _landmarks(self) -> np.ndarray:
+        """An "in" counts only after punctuation, since titles are full of the word."""
+        in_title = (self.kind == Kind.IN) & (self._tokens.marks_before == marks.SPACE)
+        return np.where(
+            in_title & (self._tokens.marks_after == marks.SPACE), 0, _LANDMARKS[self.kind]
+        )
+
+    @cached_property
+    def _foreign(self) -> np.ndarray:
+        return _FOREIGN_TO_NAMES[self.kind]
+
+    @cached_property
+    def _dividing_marks(self) -> np.ndarray:
+        """The marks before each token, without the full stop of an initial."""
+        before = self._tokens.marks_before.copy()
+        before[1:][self._tokens.ends[:-1] - self._tokens.starts[:-1] == 1] &= ~marks.STOP
+        return before
+
+    @cached_property
+    def _phrases(self) -> Runs:
+        return Runs(self._begins | (self._dividing_marks & ~_WITHIN_PHRASE > 0))
+
+    @cached_property
+    def _clauses(self) -> Runs:
+        return Runs(self._begins | (self._dividing_marks & (_ENDS_CLAUSE | marks.STOP) > 0))
+
+    def _opening(self, values: np.ndarray, size: int) -> np.ndarray:
+        starts, ends = self._tokens.starts, self._tokens.ends
+        return hash_ranges(values, starts, np.minimum(ends, starts + size))
+
+    def _ending(self, size: int) -> np.ndarray:
+        starts, ends = self._tokens.starts, self._tokens.ends
+        return hash_ranges(self._tokens.letters, np.maximum(starts, ends - size), ends)
+
+    def _latest(self, flags: np.ndarray) -> np.ndarray:
+        """The nearest flagged token at or before each, or else the first of its text."""
+        return np.maximum.accumulate(np.where(flags, self._at, self._first))
+
+    def _earliest(self, flags: np.ndarray) -> np.ndarray:
+        """The nearest flagged token at or after each, or else the last of its text."""
+        return np.minimum.accumulate(np.where(flags, self._at, self._last)[::-1])[::-1]
+
+    def _count_so_far(self, counts: np.ndarray) -> np.ndarray:
+        totals = counts.cumsum()
+        return totals - (totals - counts)[self._first]
+
+    def _behind(self, values: np.ndarray, runs: Runs) -> np.ndarray:
+        return values[runs.first - 1] * (runs.first > self._first)
+
+    def _beyond(self, values: np.ndarray, runs: Runs) -> np.ndarray:
+        return values.take(runs.last + 1, mode="clip") * (runs.last < self._last)
+
+
+ATTRIBUTES = frozenset(name for name in vars(TokenAttributes) if not name.startswith("_"))

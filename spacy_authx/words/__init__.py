@@ -1,0 +1,1 @@
+"""Our own tokens, and what can be said of each without a model."""
