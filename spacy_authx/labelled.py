@@ -9,6 +9,10 @@ NAME_LABELS = ("AUTHOR", "EDITOR", "CORPORATE")
 PART_LABELS = ("FAMILY", "GIVEN", "SUFFIX")
 FIELD_LABELS = tuple(name.upper() for name in FIELDS)
 ALL_LABELS = frozenset(NAME_LABELS + FIELD_LABELS)
+_KNOWN = ALL_LABELS | {
+    *PART_LABELS, "AUTHORS", "EDITORS", "CORPORATE_AUTHOR", "CORPORATE_EDITOR", "REPEATED_AUTHOR",
+    "REPEATED_EDITOR", "OTHER", "UNKNOWN",
+}  # fmt: skip
 
 
 class Mark(NamedTuple):
@@ -17,12 +21,22 @@ class Mark(NamedTuple):
     AUTHOR and EDITOR mark one person, with FAMILY, GIVEN and SUFFIX inside where those are known.
     CORPORATE marks one body in either role, CORPORATE_AUTHOR and CORPORATE_EDITOR one whose role
     is known. AUTHORS and EDITORS mark a list of names that is not split. OTHER marks what is
-    neither name nor field. Alternatives are joined by a bar, as in "TITLE|CONTAINER".
+    neither name nor field. Alternatives are joined by a bar, as in "TITLE|CONTAINER", and UNKNOWN
+    allows all. REPEATED_AUTHOR and REPEATED_EDITOR mark "ders." and the like.
     """
 
     start: int
     end: int
     label: str
+
+    @property
+    def labels(self) -> list[str]:
+        """The alternatives."""
+        return self.label.split("|")
+
+    @property
+    def is_known(self) -> bool:
+        return _KNOWN.issuperset(self.labels)
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,3 +47,4 @@ class LabelledText:
     marks: tuple[Mark, ...] = ()
     # The labels whose every occurrence is marked. Unmarked words may have any of the others.
     complete: frozenset[str] = frozenset()
+    weight: float = 1.0  # of its labels in the loss

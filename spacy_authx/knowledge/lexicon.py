@@ -54,6 +54,13 @@ class Lexicon:
             table[np.searchsorted(words, keys), column] = sums.clip(max=2**32 - 1)
         return cls(words, table, forms.totals()[0]).shared()
 
+    def merged(self, other: "Lexicon") -> "Lexicon":
+        """The names of both. A word keeps its higher count, so shared names do not count twice."""
+        words = np.union1d(self.words.keys, other.words.keys)
+        counts = np.zeros((len(words) + 1, 2), np.uint32)
+        counts[:-1] = np.maximum(*(one.counts[one.words.find(words)] for one in (self, other)))
+        return Lexicon(words, counts, np.union1d(self.forms.keys, other.forms.keys)).shared()
+
     def frequencies(self, tokens: Tokens) -> np.ndarray:
         """[tokens, 2]: how often each is a given name, and a family name."""
         return self.counts.take(self.words.find(tokens.words), axis=0)

@@ -18,7 +18,7 @@ _LISTS = {
     "AUTHORS": f.KIND["AUTHOR"] | f.KIND["CORPORATE_AUTHOR"],
     "EDITORS": f.KIND["EDITOR"] | f.CORPORATE,
 }
-_KINDS = {**f.KIND, **_LISTS, "CORPORATE": f.CORPORATE, "REPEATED": f.REPEATED}
+_KINDS = {**f.KIND, **_LISTS, "CORPORATE": f.CORPORATE, "UNKNOWN": f.ANY_KIND}
 # In a list of names that is not split, only these may belong to no name.
 _BETWEEN_NAMES = [
     Kind.AND, Kind.OTHERS, Kind.IN, Kind.EDITED, Kind.TRANSLATED, Kind.FUNCTION, Kind.DEGREE,
@@ -74,7 +74,7 @@ def token_facts(tokens: Tokens, texts: Sequence[LabelledText]) -> tuple[np.ndarr
 
 def marked_kinds(texts: Sequence[LabelledText]) -> int:
     """The kinds that some mark names."""
-    labels = {mark.label for text in texts for mark in text.marks} - _PARTS.keys()
+    labels = {mark.label for text in texts for mark in text.marks} - {*_PARTS, "UNKNOWN"}
     return int(np.bitwise_or.reduce([0, *map(_kinds, labels)]))
 
 

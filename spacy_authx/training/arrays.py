@@ -1,0 +1,37 @@
+"""A corpus as integer arrays, built batch by batch."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from ..chain.labeller import frequent_features
+from ..chain.sequences import Sequences, offsets_of
+from ..tagging.features import Featurizer, batches
+from ..tagging.tagger import Tagger
+from ..words.tokens import Tokens
+
+BATCH = 200_000  # characters
+# Features are chosen on at most this many references, spread evenly over the corpus.
+FEATURE_SAMPLE = 100_000
+
+
+def choose_features(
+    featurizer: Featurizer, texts: Sequence[str], min_count: int, limit: int
+) -> np.ndarray:
+    sample = texts[:: len(texts) // FEATURE_SAMPLE + 1]
+    hashes = (featurizer(sample[batch])[1] for batch in batches(sample, BATCH))
+    return frequent_features(hashes, min_count, limit)
+
+
+def encode(tagger: Tagger, texts: Sequence[str], visit: Callable[[Tokens, slice], None]) -> Sequences:
+    """Each batch's tokens are shown to `visit`, with the batch's place among the texts."""
+    cuts, featurizer = list(batches(texts, BATCH)), tagger.featurizer
+    # Counting the tokens first lets the one large array be allocated once.
+    lengths = [np.diff(Tokens(texts[batch], featurizer.whole_words).offsets) for batch in cuts]
+    offsets = offsets_of(np.concatenate(lengths))
+    features = np.empty((offsets[-1], len(featurizer.templates.templates)), np.int32)
+    for batch in cuts:
+        tokens, hashes = featurizer(texts[batch])
+        features[offsets[batch.start] : offsets[batch.stop]] = tagger.labeller.index.find(hashes)
+        visit(tokens, batch)
+    return Sequences(features, offsets)
