@@ -1,1 +1,33 @@
-"""Find the references in research papers, and say who wrote them."""
+"""Find the references in research papers, and say who wrote them.
+
+Every `spacy.blank` imports this, and so does `--help`, so each name is imported on first use.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .api import read, write
+    from .errors import AuthxError, ReadError
+    from .pipeline.annotations import references
+    from .pipeline.gold import make_doc
+    from .records import Name, Reference, Result
+
+__all__ = [
+    "AuthxError", "Name", "ReadError", "Reference", "Result", "make_doc", "read", "references",
+    "write",
+]  # fmt: skip
+_HOMES = {
+    "api": ("read", "write"),
+    "errors": ("AuthxError", "ReadError"),
+    "pipeline.annotations": ("references",),
+    "pipeline.gold": ("make_doc",),
+    "records": ("Name", "Reference", "Result"),
+}
+
+
+def __getattr__(name: str) -> Any:
+    for home, names in _HOMES.items():
+        if name in names:
+            return globals().setdefault(name, getattr(import_module(f".{home}", __name__), name))
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,28 +1,26 @@
-"""The whole path from a paper to its references, with no spaCy in it."""
+"""The whole path from papers to their references, with no spaCy in it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import Literal
 
 from .errors import AuthxError
 from .reading.paper import Paper
 from .records import Reference
 from .segmenting.citation import Citation
-from .segmenting.segmenter import Segmenter
+from .segmenting.segmenter import SEGMENTER_FILE, Input, Segmenter
 from .tagging.inheritance import inherit
 from .tagging.tagger import TAGGER_FILE, Tagger
-
-Input = Literal["auto", "paper", "references"]
-
-SEGMENTER_FILE = "segmenter.zip"
 
 
 @dataclass
 class Extractor:
     tagger: Tagger
     segmenter: Segmenter
+    input: Input = "auto"
+    n_best: int = 0
+    min_confidence: float = 0.0
 
     @classmethod
     def load(cls, model: Path | None = None) -> "Extractor":
@@ -32,34 +30,28 @@ class Extractor:
         taggers, segmenters = (sorted(model.glob(f"*/{n}")) for n in (TAGGER_FILE, SEGMENTER_FILE))
         if len(taggers) != 1:
             raise AuthxError(
-                f"{model} is not the folder of a pipeline with one author_crf. Give the folder that "
-                "`spacy-authx train` wrote, or the `model-best` folder of `spacy train`."
+                f"{model} is not the folder of a pipeline with one author_crf. Give the folder "
+                "that `spacy-authx train` wrote, or the `model-best` folder of `spacy train`."
             )
-        own = Segmenter.from_bytes(segmenters[0].read_bytes()) if segmenters else None
-        return cls(Tagger.from_folder(taggers[0].parent), own or Segmenter.packaged())
+        segmenter = Segmenter.load(segmenters[0]) if segmenters else Segmenter.packaged()
+        return cls(Tagger.from_folder(taggers[0].parent), segmenter)
 
-    def references(
-        self, paper: Paper, *, input: Input = "auto", n_best: int = 0, min_confidence: float = 0.0
-    ) -> list[Reference]:
-        citations = self.segmenter.segment(paper, input).citations
-        [references] = parse_citations(self.tagger, [citations], n_best, min_confidence)
-        return references
+    def references(self, papers: Sequence[Paper]) -> list[list[Reference]]:
+        found = self.segmenter.segment(papers, self.input)
+        return self.parse([segmentation.citations for segmentation in found])
 
-
-def parse_citations(
-    tagger: Tagger, papers: Sequence[Sequence[Citation]], n_best: int, min_confidence: float
-) -> list[list[Reference]]:
-    """Tag the citations of several papers in one batch."""
-    tagged = iter(tagger.tag([citation.text for paper in papers for citation in paper], n_best))
-    results = [list(islice(tagged, len(paper))) for paper in papers]
-    for citations, references in zip(papers, results, strict=True):
-        for citation, reference in zip(citations, references, strict=True):
-            for reading in (reference, *reference.readings):
-                reading.page, reading.origin = citation.page, citation.origin
-        inherit(references)
-        for reference in references if min_confidence else ():
-            _drop_doubtful(reference, min_confidence)
-    return results
+    def parse(self, papers: Sequence[Sequence[Citation]]) -> list[list[Reference]]:
+        """Tag the citations of several papers in one batch."""
+        tagged = iter(self.tagger.tag([c.text for paper in papers for c in paper], self.n_best))
+        results = [list(islice(tagged, len(paper))) for paper in papers]
+        for citations, references in zip(papers, results, strict=True):
+            for citation, reference in zip(citations, references, strict=True):
+                for reading in (reference, *reference.readings):
+                    reading.page, reading.origin = citation.page, citation.origin
+            inherit(references, [citation.follows_on for citation in citations])
+            for reference in references if self.min_confidence else ():
+                _drop_doubtful(reference, self.min_confidence)
+        return results
 
 
 def _drop_doubtful(reference: Reference, min_confidence: float) -> None:

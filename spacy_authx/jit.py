@@ -1,14 +1,21 @@
 """The one way that kernels are compiled."""
 
+import sys
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core import event
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Sums may be reordered, which lets them be vectorised. Infinities keep their meaning.
-OPTIONS = {"nogil": True, "error_model": "numpy", "fastmath": {"reassoc", "contract", "nsz"}}
+OPTIONS: dict[str, Any] = {
+    "nogil": True,
+    "error_model": "numpy",
+    "fastmath": {"reassoc", "contract", "nsz"},
+    "no_cfunc_wrapper": True,
+}
 
 
 def kernel(function: Function) -> Function:
@@ -22,3 +29,21 @@ def kernel(function: Function) -> Function:
 def inlined(function: Function) -> Function:
     """Mark a helper of kernels. It is compiled as part of each kernel that calls it."""
     return cast(Function, numba.njit(inline="always", **OPTIONS)(function))
+
+
+class _SaysWhy(event.Listener):
+    """Explains the wait, once in a process."""
+
+    has_spoken = False
+
+    def on_start(self, compiling: event.Event) -> None:
+        is_ours = compiling.data["dispatcher"].py_func.__module__.startswith("spacy_authx.")
+        if is_ours and not self.has_spoken:
+            self.has_spoken = True
+            print("spacy-authx is compiling its kernels, which takes a few seconds on first use.", file=sys.stderr)
+
+    def on_end(self, compiling: event.Event) -> None:
+        pass
+
+
+event.register("numba:compile", _SaysWhy())

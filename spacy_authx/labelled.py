@@ -1,5 +1,6 @@
 """Labels on a reference's characters: the one form that every labelled corpus is read into."""
 
+import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ _KNOWN = ALL_LABELS | {
     *PART_LABELS, "AUTHORS", "EDITORS", "CORPORATE_AUTHOR", "CORPORATE_EDITOR", "REPEATED_AUTHOR",
     "REPEATED_EDITOR", "OTHER", "UNKNOWN",
 }  # fmt: skip
+_WORDS = re.compile(r"\w(?:.*\w)?", re.DOTALL)
 
 
 class Mark(NamedTuple):
@@ -48,3 +50,18 @@ class LabelledText:
     # The labels whose every occurrence is marked. Unmarked words may have any of the others.
     complete: frozenset[str] = frozenset()
     weight: float = 1.0  # of its labels in the loss
+
+
+def name_parts(text: str, start: int, end: int, given: str | None, suffix: str | None = None) -> list[Mark]:
+    """The parts of the person printed there. What is neither given name nor suffix is family name."""
+    marks = []
+    for label, part in (("GIVEN", given), ("SUFFIX", suffix)):
+        places = [m.span() for m in re.finditer(rf"(?<![^\W\d_]){re.escape(part)}(?![a-z])", text[start:end])] if part else []
+        if places:
+            first, last = places[-1 if "," in text[start:end] else 0]
+            marks.append(Mark(start + first, start + last, label))
+    edges = [start, *(edge for mark in sorted(marks) for edge in mark[:2]), end]
+    for first, last in zip(edges[::2], edges[1::2], strict=True):
+        if words := _WORDS.search(text, first, last):
+            marks.append(Mark(*words.span(), "FAMILY"))
+    return marks

@@ -2,7 +2,6 @@
 
 import io
 import json
-import os
 import zipfile
 from pathlib import Path
 from typing import Any
@@ -42,6 +41,8 @@ def unpack(source: bytes | Path, kind: str, version: int) -> tuple[dict[str, Any
                 for name in archive.namelist()
                 if name.endswith(".npy")
             }
+    except (FileNotFoundError, IsADirectoryError):
+        raise AuthxError(f"There is no file {where}, which should be a {kind}.") from None
     except (zipfile.BadZipFile, KeyError, ValueError, EOFError) as error:
         raise AuthxError(f"{where} is damaged, or is no {kind} ({error}).") from error
     if found_kind != kind:
@@ -52,14 +53,3 @@ def unpack(source: bytes | Path, kind: str, version: int) -> tuple[dict[str, Any
             f"format {version}. Upgrade spacy-authx."
         )
     return header["settings"], arrays
-
-
-def write_whole(path: Path, content: bytes) -> None:
-    """Replace a file in one step, so that an interruption leaves the old one whole."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
-    try:
-        partial.write_bytes(content)
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)

@@ -1,12 +1,13 @@
 """Minimise a sum of terms under a Gaussian prior."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 import numpy as np
 from threadpoolctl import threadpool_limits
-from tqdm import tqdm
 
+from ..progress import progress
+from .baum_welch import reestimate
 from .layers import ChainModel
 from .lbfgs import descend
 from .loss import CorpusLoss, get_weights, set_weights
@@ -14,6 +15,8 @@ from .objectives import PooledExpectation, Term
 
 # Convergence is judged over this many steps, because single steps of L-BFGS vary widely.
 PATIENCE = 5
+# A guess at how the loss curves along a weight, from how often its feature occurs.
+CURVATURE, POWER = 0.03, 0.75
 
 
 def fit(
@@ -27,6 +30,24 @@ def fit(
     title: str = "Training",
 ) -> float:
     """Improve the model's weights, and return the loss. The prior's mean is `centre`, or zero."""
+    if model.attrs.get("generative"):
+        steps = reestimate(model, terms)
+    else:
+        steps = _descend(model, terms, variance, centre)
+    losses = [0.0]
+    with threadpool_limits(1), progress(title, max_steps, logged=True) as advance:
+        for loss, weights in islice(steps, max_steps):
+            set_weights(model, weights)
+            losses.append(loss)
+            advance(f"loss {loss:,.1f}")
+            if len(losses) > PATIENCE + 1 and losses[-PATIENCE - 1] - loss < tolerance * loss:
+                break
+    return losses[-1]
+
+
+def _descend(
+    model: ChainModel, terms: Sequence[Term], variance: float, centre: np.ndarray | None
+) -> Iterator[tuple[float, np.ndarray]]:
     corpus_loss = CorpusLoss(model, terms)
 
     def penalised(weights: np.ndarray) -> tuple[float, np.ndarray]:
@@ -36,18 +57,7 @@ def fit(
         gradient += pull
         return loss + float(pull @ distance) / 2, gradient
 
-    losses = [0.0]
-    steps = descend(penalised, get_weights(model), _step_scale(model, terms, variance))
-    with threadpool_limits(1), tqdm(desc=title, total=max_steps, unit="step", mininterval=1) as bar:
-        for loss, weights in islice(steps, max_steps):
-            set_weights(model, weights)
-            losses.append(loss)
-            bar.set_postfix(loss=f"{loss:,.1f}", refresh=False)
-            bar.update()
-            if len(losses) > PATIENCE + 1 and losses[-PATIENCE - 1] - loss < tolerance * loss:
-                break
-        bar.total = bar.n
-    return losses[-1]
+    return descend(penalised, get_weights(model), _step_scale(model, terms, variance))
 
 
 def _step_scale(model: ChainModel, terms: Sequence[Term], variance: float) -> np.ndarray:
@@ -65,6 +75,3 @@ def _step_scale(model: ChainModel, terms: Sequence[Term], variance: float) -> np
     by_transition = np.full(model.get_param("T").size, positions / n_columns)
     by_weight = np.append(np.repeat(counts[1:], n_columns), by_transition)
     return (1 / (1 / variance + CURVATURE * by_weight**POWER)).astype(model.get_param("W").dtype)
-
-
-CURVATURE, POWER = 0.03, 0.75

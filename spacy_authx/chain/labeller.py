@@ -9,7 +9,8 @@ import numpy as np
 from ..hashing import HashCounter, HashIndex
 from ..storage import Arrays
 from .lattice import Lattice
-from .layers import ARCHITECTURES, ChainModel
+from .layers import ChainModel
+from .relatives import ARCHITECTURES
 from .sequences import Sequences
 
 
@@ -37,6 +38,20 @@ class Labeller:
 
     def lattice(self, hashes: np.ndarray, offsets: np.ndarray) -> Lattice:
         return self.model.predict(self.encode(hashes, offsets))
+
+    def decode(self, lattice: Lattice) -> np.ndarray:
+        """The states of the best path or, if the model asks for it, the best at each position."""
+        if self.model.attrs["settings"].get("decoding") == "posterior":
+            return lattice.marginals.argmax(axis=1)
+        return lattice.best_states
+
+    def widened(self, features: np.ndarray) -> "Labeller":
+        """A copy that also has these features, with weights of zero."""
+        keys = np.union1d(self.index.keys, features)
+        wider = Labeller.untrained(self.model, self.model.attrs["legal"], keys)
+        wider.model.get_param("W")[keys.searchsorted(self.index.keys)] = self.model.get_param("W")
+        wider.model.set_param("T", self.model.get_param("T").copy())
+        return wider
 
     def round_weights(self) -> None:
         """Round to the precision of storage, so that saving and loading change no result."""

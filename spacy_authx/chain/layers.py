@@ -17,26 +17,47 @@ ChainModel = Model[Sequences, Lattice]
 MAX_ORDER = 2
 
 
-def build_crf(order: int = 1, feature_orders: Sequence[int] = (0,)) -> ChainModel:
+def build_crf(
+    order: int = 1, feature_orders: Sequence[int] = (0,), constrained: bool = True
+) -> ChainModel:
     """Transitions see `order` earlier labels, and features have weights for each of their orders.
+
+    Unless it is `constrained`, any label may follow any other.
+    """
+    if not feature_orders or not all(0 <= n <= MAX_ORDER for n in (order, *feature_orders)):
+        raise AuthxError(f"Markov orders run from 0 to {MAX_ORDER}; features need at least one.")
+    settings = {"order": order, "feature_orders": list(feature_orders), "constrained": constrained}
+    return build_chain("crf", forward, settings, order, feature_orders, constrained)
+
+
+def build_chain(
+    name: str,
+    forward: Callable,
+    settings: dict[str, Any],
+    order: int = 1,
+    feature_orders: Sequence[int] = (0,),
+    constrained: bool = True,
+) -> ChainModel:
+    """The `settings` are the arguments that build the same model again.
 
     Before `initialize`, set the dimension "nV" to the number of features, and the attribute
     "legal" to the legal steps between labels.
     """
-    if not feature_orders or not all(0 <= n <= MAX_ORDER for n in (order, *feature_orders)):
-        raise AuthxError(f"Markov orders run from 0 to {MAX_ORDER}; features need at least one.")
     return Model(
-        "crf",
+        name,
         forward,
         init=init,
         dims={"nV": None},
         params={"W": None, "T": None},
-        attrs={"settings": {"order": order, "feature_orders": list(feature_orders)}},
+        attrs={"settings": settings, "orders": (order, feature_orders), "constrained": constrained},
     )
 
 
 def init(model: ChainModel, X: Any = None, Y: Any = None) -> None:
-    states = model.attrs["states"] = States.expand(model.attrs["legal"], **model.attrs["settings"])
+    legal = model.attrs["legal"]
+    if not model.attrs["constrained"]:
+        legal = np.broadcast_to(legal.any(axis=0), legal.shape)
+    states = model.attrs["states"] = States.expand(legal, *model.attrs["orders"])
     n_columns = len(states.labels if states.columns is None else states.columns)
     n_contexts = states.contexts[-1] + 1
     model.set_param("W", np.zeros((model.get_dim("nV"), n_columns), np.float32))
@@ -69,6 +90,3 @@ def _gradient(model: ChainModel, name: str) -> Any:
     if not model.has_grad(name):
         model.set_grad(name, np.zeros_like(model.get_param(name)))
     return model.get_grad(name)
-
-
-ARCHITECTURES: dict[str, Callable[..., ChainModel]] = {"crf": build_crf}

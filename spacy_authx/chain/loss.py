@@ -30,7 +30,7 @@ class CorpusLoss:
         self._workers = [model.copy() for _ in range(SHARDS)]
         self._gradients = np.zeros((SHARDS, len(get_weights(model))), model.get_param("W").dtype)
         for worker, gradient in zip(self._workers, self._gradients, strict=True):
-            for name, part in _parts(model, gradient).items():
+            for name, part in split_weights(model, gradient).items():
                 worker.set_grad(name, part)
 
     def __call__(self, weights: np.ndarray) -> tuple[float, np.ndarray]:
@@ -78,11 +78,11 @@ def get_weights(model: ChainModel) -> np.ndarray:
 
 
 def set_weights(model: ChainModel, weights: np.ndarray) -> None:
-    for name, part in _parts(model, weights).items():
+    for name, part in split_weights(model, weights).items():
         model.set_param(name, part)
 
 
-def _parts(model: ChainModel, vector: np.ndarray) -> dict[str, Any]:
+def split_weights(model: ChainModel, vector: np.ndarray) -> dict[str, Any]:
     """Views of the vector, in the shapes of the model's parameters."""
     parts, start = {}, 0
     for name in model.param_names:

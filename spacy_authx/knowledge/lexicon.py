@@ -1,7 +1,7 @@
 """What is known of names, as hashes: how often each word is a name, and which forms are printed."""
 
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cache, cached_property
 from hashlib import blake2b
 from itertools import islice
 from pathlib import Path
@@ -79,9 +79,10 @@ class Lexicon:
     def load(cls, source: bytes | Path) -> "Lexicon":
         return cls.from_arrays(unpack(source, KIND, VERSION)[1])
 
-    @classmethod
-    def packaged(cls) -> "Lexicon":
-        return cls.load(PACKAGED / "lexicon.zip")
+    @staticmethod
+    @cache
+    def packaged() -> "Lexicon":
+        return Lexicon.load(PACKAGED / "lexicon.zip")
 
     @cached_property
     def fingerprint(self) -> str:

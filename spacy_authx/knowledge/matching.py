@@ -28,6 +28,13 @@ class Matches(NamedTuple):
     def select(self, chosen: np.ndarray) -> "Matches":
         return Matches(*(column[chosen] for column in self))
 
+    def maximal(self, n_tokens: int) -> "Matches":
+        """Those that lie within no longer match."""
+        reach = np.zeros(n_tokens + 1, np.int64)
+        np.maximum.at(reach, self.starts, self.stops)
+        earlier_reach = np.append(0, np.maximum.accumulate(reach))[self.starts]
+        return self.select((self.stops == reach[self.starts]) & (self.stops > earlier_reach))
+
     def members(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Each token of each match: the match, the token, and whether it is a given name."""
         sizes = self.stops - self.starts

@@ -1,1 +1,1 @@
-"""The spaCy components: the only code that touches a Doc."""
+"""The spaCy components and corpus readers: the only code that touches a Doc."""

@@ -1,6 +1,9 @@
 """A paper as text, with the place of each line on its page."""
 
+import re
+from bisect import bisect_right
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -14,16 +17,22 @@ LINE = np.dtype(
         ("right", np.float32),
         ("baseline", np.float32),
         ("size", np.float32),
-        ("page_width", np.float32),
+        ("page_width", np.float32),  # 0 in plain text, whose lengths are made up
         ("page_height", np.float32),
     ]
 )
 
 
-@dataclass(slots=True)
+@dataclass
 class Paper:
     text: str
     lines: np.ndarray  # of LINE, in reading order
-    # Plain text has none: its lengths are made up from columns and rows of characters.
-    has_geometry: bool
     unread_pages: list[int] = field(default_factory=list)
+
+    def page_at(self, offset: int) -> int | None:
+        """Each page ends in a form feed. Text that has none has no pages."""
+        return bisect_right(self._page_ends, offset) + 1 if self._page_ends else None
+
+    @cached_property
+    def _page_ends(self) -> list[int]:
+        return [found.start() for found in re.finditer("\f", self.text)]

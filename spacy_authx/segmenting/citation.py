@@ -1,9 +1,12 @@
 """A reference as it was found in a paper, before its names and fields are known."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
+from operator import itemgetter
 
 from ..records import Origin
+
+_HERE = itemgetter(0)
 
 
 @dataclass(slots=True)
@@ -15,6 +18,8 @@ class Citation:
     end: int  # in the paper's text
     page: int | None = None
     origin: Origin = "list"
+    # False if another work was cited since the citation before it, so "ders." cannot mean that.
+    follows_on: bool = True
 
     @property
     def start(self) -> int:
@@ -24,6 +29,11 @@ class Citation:
         """Turn a range of `text` into a range of the paper's text."""
         return self._source_offset(start), self._source_offset(end - 1) + 1
 
+    def place(self, start: int, end: int) -> tuple[int, int]:
+        """The reverse of `locate`. What lies outside the citation is cut off."""
+        offsets = range(len(self.text))
+        return bisect_left(offsets, start, key=self._source_offset), bisect_left(offsets, end, key=self._source_offset)
+
     def _source_offset(self, offset: int) -> int:
-        here, there = self.anchors[bisect_right(self.anchors, offset, key=lambda a: a[0]) - 1]
+        here, there = self.anchors[bisect_right(self.anchors, offset, key=_HERE) - 1]
         return there + offset - here

@@ -4,54 +4,28 @@ from functools import cached_property
 
 import numpy as np
 
+from ..chain.positions import Runs, stepped
 from ..knowledge.lexicon import Lexicon
 from ..knowledge.matching import find_matches
 from ..words import characters as marks
-from ..words.cues import Kind, kinds_of
+from ..words.cues import Kind, kind_bits, kinds_of
 from ..words.tokens import Tokens, hash_ranges
+from . import thesis
 
 
-def _table(*groups: list[Kind]) -> np.ndarray:
-    """Maps a kind to one bit for each group that it is in."""
-    table = np.zeros(len(Kind), np.int64)
-    for bit, group in enumerate(groups):
-        table[group] |= 1 << bit
-    return table
-
-
-_LANDMARKS = _table(
+_LANDMARKS = kind_bits(
     [Kind.YEAR], [Kind.IN], [Kind.EDITED], [Kind.TRANSLATED], [Kind.LINK],
     [Kind.PAGES, Kind.VOLUME, Kind.ISSUE],
 )  # fmt: skip
-_CONTENTS = _table(
+_CONTENTS = kind_bits(
     [Kind.FUNCTION, Kind.LOWER_CASE, Kind.IN], [Kind.BODY], [Kind.PUBLISHER],
     [Kind.JOURNAL], [Kind.COLLECTION, Kind.REPORT], [Kind.CITY], [Kind.NUMBER, Kind.YEAR],
 )  # fmt: skip
-_FOREIGN_TO_NAMES = 0 < _table(
+_FOREIGN_TO_NAMES = 0 < kind_bits(
     [Kind.LOWER_CASE, Kind.FUNCTION, Kind.NUMBER, Kind.YEAR, Kind.IN, Kind.EDITED, Kind.TRANSLATED]
 )
-# A count in steps that grow: 0, 1, 2, 3, 4-5, 6-8, 9-13, 14-22, and more.
-_STEPS = np.repeat(np.arange(9), [1, 1, 1, 1, 2, 3, 5, 9, 1])
 _WITHIN_PHRASE = marks.SPACE | marks.HYPHEN | marks.APOSTROPHE
 _ENDS_CLAUSE = marks.COLON | marks.QUOTE | marks.QUESTION | marks.OPEN | marks.CLOSE
-
-
-def _stepped(counts: np.ndarray) -> np.ndarray:
-    return _STEPS.take(counts, mode="clip")
-
-
-class Runs:
-    """A division of the tokens into runs, none of which crosses from one text to the next."""
-
-    def __init__(self, begins: np.ndarray) -> None:
-        self.firsts = begins.nonzero()[0]
-        self.lasts = np.append(self.firsts[1:], len(begins))[: len(self.firsts)] - 1
-        self.of = begins.cumsum() - 1
-        self.first, self.last = self.firsts[self.of], self.lasts[self.of]
-
-    def any(self, bits: np.ndarray) -> np.ndarray:
-        """For each token, the bits that any token of its run has."""
-        return np.bitwise_or.reduceat(bits, self.firsts)[self.of]
 
 
 class TokenAttributes:
@@ -59,14 +33,12 @@ class TokenAttributes:
 
     def __init__(self, tokens: Tokens, lexicon: Lexicon | None) -> None:
         self._tokens, self._lexicon = tokens, lexicon
-        self._at = np.arange(len(tokens))
-        self._first, self._last = (
-            tokens.offsets[tokens.owners],
-            tokens.offsets[1:][tokens.owners] - 1,
-        )
-        self._begins = self._at == self._first
+        self._texts = texts = Runs.of_offsets(tokens.offsets)
+        self._at, self._first, self._last = texts.at, texts.first, texts.last
 
     def __getitem__(self, name: str) -> np.ndarray:
+        if name in thesis.PATTERNS:
+            return self._thesis_features >> list(thesis.PATTERNS).index(name) & 1
         return getattr(self, name)
 
     # The token itself.
@@ -139,42 +111,48 @@ class TokenAttributes:
 
     @property
     def position(self) -> np.ndarray:
-        return _stepped(self._at - self._first)
+        return stepped(self._at - self._first)
 
     @property
     def remaining(self) -> np.ndarray:
-        return _stepped(self._last - self._at)
+        return stepped(self._last - self._at)
 
     @property
     def enclosed(self) -> np.ndarray:
         """Whether the token is in brackets, and whether in quotation marks."""
         before = self._tokens.marks_before
-        bracket = before[self._latest(before & (marks.OPEN | marks.CLOSE) > 0)] & marks.OPEN
-        return bracket | self._count_so_far(before & marks.QUOTE > 0) & 1
+        bracket = before[self._texts.latest(before & (marks.OPEN | marks.CLOSE) > 0)] & marks.OPEN
+        return bracket | self._texts.count_so_far(before & marks.QUOTE > 0) & 1
 
     @property
     def landmark(self) -> np.ndarray:
         """The last year, "In:", "Hrsg." or the like before the token."""
-        latest = self._latest(np.append(False, self._landmarks[:-1] > 0)[: len(self._at)])
+        latest = self._texts.latest(np.append(False, self._landmarks[:-1] > 0)[: len(self._at)])
         return np.where(latest > self._first, self._landmarks[latest - 1], 0)
 
     @property
     def next_landmark(self) -> np.ndarray:
-        return self._landmarks[self._earliest(self._landmarks > 0)]
+        return self._landmarks[self._texts.earliest(self._landmarks > 0)]
+
+    @property
+    def year_ahead(self) -> np.ndarray:
+        """How many phrases away the next year is."""
+        year, phrases = self._texts.earliest(self.kind == Kind.YEAR), self._phrases.of
+        return np.where(self.kind[year] == Kind.YEAR, stepped(phrases[year] - phrases), -1)
 
     @property
     def passed(self) -> np.ndarray:
         """Which of year, "In:" and "Hrsg." have come so far, and which are still to come."""
         # Three counts in one number, a byte for each.
         counts = (self._landmarks & 7) * 0x4081 & 0x010101
-        so_far = self._count_so_far(counts)
+        so_far = self._texts.count_so_far(counts)
         both = so_far << 24 | so_far[self._last] - so_far
         return (both.view(np.uint8) > 0).view(np.int64)
 
     @property
     def names_follow(self) -> np.ndarray:
         """What stands before this stretch of words that could all be names."""
-        latest = self._latest(self._foreign)
+        latest = self._texts.latest(self._foreign)
         return np.where(self._foreign[latest], self.kind[latest], 0) + 32 * (
             latest - self._first < 2
         )
@@ -182,7 +160,7 @@ class TokenAttributes:
     @property
     def names_precede(self) -> np.ndarray:
         """What ends this stretch of words that could all be names."""
-        return self.kind[self._earliest(self._foreign)]
+        return self.kind[self._texts.earliest(self._foreign)]
 
     @property
     def opening(self) -> np.ndarray:
@@ -219,7 +197,7 @@ class TokenAttributes:
 
     @property
     def phrase_length(self) -> np.ndarray:
-        return _stepped(self._phrases.last - self._phrases.first)
+        return stepped(self._phrases.last - self._phrases.first)
 
     @property
     def phrase_contents(self) -> np.ndarray:
@@ -250,20 +228,28 @@ class TokenAttributes:
 
     @property
     def clause_number(self) -> np.ndarray:
-        return _stepped(self._clauses.of - self._clauses.of[self._first])
+        return stepped(self._clauses.of - self._clauses.of[self._first])
 
     @property
     def clauses_left(self) -> np.ndarray:
-        return _stepped(self._clauses.of[self._last] - self._clauses.of)
+        return stepped(self._clauses.of[self._last] - self._clauses.of)
 
     @property
     def clauses_since(self) -> np.ndarray:
         """How many clauses ago the last landmark was."""
-        return _stepped(self._clauses.of - self._clauses.of[self._latest(self._landmarks > 0)])
+        return stepped(self._clauses.of - self._clauses.of[self._texts.latest(self._landmarks > 0)])
 
     @cached_property
     def clause_contents(self) -> np.ndarray:
         return self._clauses.any(_CONTENTS[self.kind])
+
+    @property
+    def clause_length(self) -> np.ndarray:
+        return stepped(self._clauses.last - self._clauses.first)
+
+    @property
+    def clause_start(self) -> np.ndarray:
+        return self.word[self._clauses.first]
 
     @property
     def clause_before(self) -> np.ndarray:
@@ -276,6 +262,10 @@ class TokenAttributes:
     @property
     def next_clause(self) -> np.ndarray:
         return self._beyond(self.clause_contents * 32 + self.kind, self._clauses)
+
+    @cached_property
+    def _thesis_features(self) -> np.ndarray:
+        return thesis.word_features(self._tokens)
 
     @cached_property
     def _log_frequencies(self) -> np.ndarray:
@@ -303,11 +293,11 @@ class TokenAttributes:
 
     @cached_property
     def _phrases(self) -> Runs:
-        return Runs(self._begins | (self._dividing_marks & ~_WITHIN_PHRASE > 0))
+        return Runs(self._texts.begins | (self._dividing_marks & ~_WITHIN_PHRASE > 0))
 
     @cached_property
     def _clauses(self) -> Runs:
-        return Runs(self._begins | (self._dividing_marks & (_ENDS_CLAUSE | marks.STOP) > 0))
+        return Runs(self._texts.begins | (self._dividing_marks & (_ENDS_CLAUSE | marks.STOP) > 0))
 
     def _opening(self, values: np.ndarray, size: int) -> np.ndarray:
         starts, ends = self._tokens.starts, self._tokens.ends
@@ -317,18 +307,6 @@ class TokenAttributes:
         starts, ends = self._tokens.starts, self._tokens.ends
         return hash_ranges(self._tokens.letters, np.maximum(starts, ends - size), ends)
 
-    def _latest(self, flags: np.ndarray) -> np.ndarray:
-        """The nearest flagged token at or before each, or else the first of its text."""
-        return np.maximum.accumulate(np.where(flags, self._at, self._first))
-
-    def _earliest(self, flags: np.ndarray) -> np.ndarray:
-        """The nearest flagged token at or after each, or else the last of its text."""
-        return np.minimum.accumulate(np.where(flags, self._at, self._last)[::-1])[::-1]
-
-    def _count_so_far(self, counts: np.ndarray) -> np.ndarray:
-        totals = counts.cumsum()
-        return totals - (totals - counts)[self._first]
-
     def _behind(self, values: np.ndarray, runs: Runs) -> np.ndarray:
         return values[runs.first - 1] * (runs.first > self._first)
 
@@ -336,4 +314,4 @@ class TokenAttributes:
         return values.take(runs.last + 1, mode="clip") * (runs.last < self._last)
 
 
-ATTRIBUTES = frozenset(name for name in vars(TokenAttributes) if not name.startswith("_"))
+ATTRIBUTES = {*(name for name in vars(TokenAttributes) if name[0] != "_"), *thesis.PATTERNS}

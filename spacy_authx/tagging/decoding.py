@@ -50,7 +50,7 @@ def decode(
     references = [Reference(text) for text in tokens.texts]
     starts, ends = (column.tolist() for column in tokens.spans())
     parts = (scheme.facts[labels] & f.ANY_PART).tolist()
-    name_confidences: Iterator[float] = iter(confidences.tolist())
+    name_confidences: Iterator[float] = iter(confidences.round(4).tolist())
     owners = tokens.owners[units.starts].tolist()
     for owner, first, stop, kind in zip(
         owners, *(column.tolist() for column in units), strict=True

@@ -1,5 +1,7 @@
 """Named sets of feature templates. A model stores its own, so these are free to change."""
 
+from .thesis import PATTERNS
+
 # Training without labels does best on what generalises from known names to unknown ones.
 _NAMES = [
     "", "kind", "kind@-1", "kind@1", "kind@-2", "kind@2", "before", "after", "before@-1", "after@1",
@@ -27,7 +29,12 @@ _FULL = [
     "phrase_contents phrase_length", "phrase_before phrase_after phrase_place",
     "previous_phrase phrase_before", "phrase_after next_phrase", "clause_number clauses_left",
     "landmark clauses_since", "clause_contents clause_number", "clause_before clause_after",
-    "clause_after next_clause",
+    "clause_after next_clause", "clause_start", "clause_length clauses_left before",
 ]  # fmt: skip
 
-FEATURE_SETS = {"names": _NAMES, "full": _FULL}
+_THESIS = ["", *(f"{name}@{shift}" for name in (*PATTERNS, "given", "family") for shift in (-1, 0, 1))]
+
+# An HMM takes its features to be independent, so it has few, and they overlap little.
+_INDEPENDENT = ["kind after", "before", "leaning", "names_follow names_precede"]
+
+FEATURE_SETS = {"names": _NAMES, "full": _FULL, "thesis": _THESIS, "independent": _INDEPENDENT}

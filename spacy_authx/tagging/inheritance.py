@@ -13,12 +13,12 @@ _EDITED = re.compile(r"[(\[]?(?:eds?|hr?sg|hgg?)\b", re.IGNORECASE)
 _SINGULAR = ("ders", "id", "ead")
 
 
-def inherit(references: Sequence[Reference]) -> None:
-    """The references are those of one paper, in order."""
+def inherit(references: Sequence[Reference], follows_on: Sequence[bool] | None = None) -> None:
+    """The references are those of one paper, in order. See `Citation.follows_on`."""
     previous: dict[str, list[Name]] = {}
     bulleted = False
-    for reference in references:
-        earlier = previous.get(reference.origin, [])
+    for n, reference in enumerate(references):
+        earlier = previous.get(reference.origin, []) if not follows_on or follows_on[n] else []
         dashes = _LEADING_DASHES.match(reference.text)
         for reading in (reference, *reference.readings):
             _resolve_words(reading, earlier)
@@ -61,6 +61,6 @@ def _leading_names(reference: Reference) -> list[Name]:
 
 def _copies(names: list[Name], confidence: float) -> list[Name]:
     return [
-        replace(name, inherited=True, span=None, confidence=(name.confidence or 1.0) * confidence)
+        replace(name, inherited=True, span=None, confidence=round((name.confidence or 0) * confidence, 4))
         for name in names
     ]

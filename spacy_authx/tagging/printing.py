@@ -3,10 +3,9 @@
 import re
 
 from ..records import Name
-from ..words.cues import PARTICLES
+from ..words.particles import TRAILING_PARTICLES
 
 _ABBREVIATIONS = frozenset("Th Ch Chr Ph St Fr Wm Joh Friedr Wilh Heinr Jr Sr Jun Jnr Yu".split())
-_TRAILING_PARTICLES = re.compile(rf"(?:\s+(?:{'|'.join(sorted(PARTICLES))}|v\.|d\.|d['’]))+$")
 _BRACKETS = ("()", "[]")
 _QUOTES = "\"“”„«»‘’‚'"
 _DOI = re.compile(r"10\. ?\d{4,9} ?/.+")
@@ -28,7 +27,7 @@ def name_end(text: str, word_start: int, end: int, *, bare_initials: bool) -> in
 
 def person(family: str | None, given: str | None, suffix: str | None, particle: str | None) -> Name:
     """A particle printed after the given names goes in front of the family name."""
-    if given and " " in given and (trailing := _TRAILING_PARTICLES.search(given)):
+    if given and " " in given and (trailing := TRAILING_PARTICLES.search(given)):
         given, particle = given[: trailing.start()], f"{trailing[0]} {particle or ''}".strip()
     if particle:
         family = f"{particle}{'' if particle[-1] in _QUOTES else ' '}{family or ''}".strip()

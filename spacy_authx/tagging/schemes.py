@@ -1,6 +1,6 @@
 """Label schemes, as data. A label is a set of facts, and all else follows from those."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from functools import cached_property
 
@@ -21,6 +21,8 @@ class Label:
 @dataclass(frozen=True)
 class Scheme:
     labels: tuple[Label, ...]
+    # Another scheme that GE constraints are stated in, if this one says more than a match does.
+    coarser: str | None = None
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -57,8 +59,7 @@ class Scheme:
 
     @property
     def constrained(self) -> "Scheme":
-        """The scheme that GE constraints are stated in. A match says nothing of roles or fields."""
-        return SCHEMES["BIO"] if self.knows_roles else self
+        return SCHEMES[self.coarser] if self.coarser else self
 
     def allowed(self, facts: np.ndarray) -> np.ndarray:
         """bool [facts, labels]: the labels that agree with each set of facts."""
@@ -87,9 +88,8 @@ def _names_only(**prefixes: int) -> Scheme:
     return Scheme((*labels, _NO_PERSON))
 
 
-def _role(role: str) -> list[Label]:
+def _person(role: str, kind: int) -> list[Label]:
     """A person's labels run "Family, Given particle" or "Given Family", with a suffix anywhere."""
-    kind, body = f.KIND[role], f.KIND[f"CORPORATE_{role}"]
     later = [
         ("family", f.FAMILY, "B-family family"),
         ("then-given", f.GIVEN, "B-family family suffix"),
@@ -111,6 +111,24 @@ def _role(role: str) -> list[Label]:
             )
             for name, part, after in later
         ),
+    ]
+
+
+def _persons() -> Scheme:
+    """Nothing but labels can teach a suffix, a body, or a name of one part."""
+    unfinished = ("/B-family", "/family", "/B-given", "/given")
+    labels = (
+        replace(label, facts=label.facts | f.GOES_ON * label.name.endswith(unfinished))
+        for label in _person("PERSON", f.PERSON)
+        if not label.facts & f.SUFFIX
+    )
+    return Scheme((*labels, _NO_PERSON), coarser="BIO")
+
+
+def _role(role: str) -> list[Label]:
+    body = f.KIND[f"CORPORATE_{role}"]
+    return [
+        *_person(role, f.KIND[role]),
         Label(f"{role}/B-body", body | f.BEGINS),
         Label(f"{role}/body", body | f.CONTINUES),
         Label(f"{role}/repeated", f.KIND[f"REPEATED_{role}"]),
@@ -140,7 +158,8 @@ def _full() -> Scheme:
             *(Label(name, f.KIND[name] | f.CONTINUES) for name in long_fields),
             *(Label(name, f.KIND[name]) for name in short_fields),
             *(Label(f"O/{name}", f.OTHER, f"O/{name} {after}") for name, after in memories.items()),
-        )
+        ),
+        coarser="BIO",
     )
 
 
@@ -150,6 +169,7 @@ _INNER, _LAST = f.CONTINUES | f.GOES_ON, f.CONTINUES | f.ENDS
 # Stored models number their labels in this order.
 SCHEMES = {
     "full": _full(),
+    "persons": _persons(),
     "BIO": _BIO,
     "IOB2": _BIO,
     "IOB1": _names_only(B=f.ADJOINING, I=f.APART | f.CONTINUES),

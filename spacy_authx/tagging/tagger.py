@@ -31,6 +31,7 @@ class Tagger:
     scheme_name: str
     featurizer: Featurizer
     labeller: Labeller
+    loss: float = 0.0  # where its training ended; not stored
 
     @property
     def scheme(self) -> Scheme:
@@ -51,7 +52,7 @@ class Tagger:
         references: list[Reference] = []
         for batch in batches(texts):
             tokens, lattice = self.lattice(texts[batch])
-            tagged = self.read(tokens, lattice, lattice.best_states)
+            tagged = self.read(tokens, lattice, self.labeller.decode(lattice))
             for n, reference in enumerate(tagged if n_best else ()):
                 reference.readings = self._readings(reference.text, lattice.sequence(n), n_best)
             references += tagged

@@ -1,72 +1,71 @@
-"""Read references for training: unlabelled ones, papers, and spans in Prodigy's JSONL."""
+"""Read references for training: unlabelled ones, papers, and labels in any of their formats."""
 
-import gzip
-import json
-import sys
-from collections.abc import Iterable, Iterator
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from ..batch import pool
+from ..batch.inputs import find_sources
+from ..batch.job import Job
 from ..errors import AuthxError
-from ..labelled import ALL_LABELS, LabelledText, Mark
-from ..reading.text import decode, paper_from_text
-from ..segmenting.segmenter import Segmenter
+from ..export.jsonl import read_results
+from ..labelled import ALL_LABELS, LabelledText
+from ..progress import progress
+from ..reading.files import files_in, read_text, suffix_of
+from ..reading.text import paper_from_text
+from ..segmenting.segmenter import one_for_each_line
+from .excite import gold_files, read_excite_file
+from .spans import read_tasks
 from .supervision import report_dropped
 
-
-def files_in(path: Path) -> list[Path]:
-    """A file, standard input, or every visible file below a folder."""
-    if path.is_dir():
-        found = (file for file in path.rglob("*") if file.is_file())
-        return sorted(f for f in found if not any(p.startswith(".") for p in f.relative_to(path).parts))
-    if not path.exists() and str(path) != "-":
-        raise AuthxError(f"There is no file or folder {path}.")
-    return [path]
-
-
-def read_text(path: Path) -> str:
-    content = sys.stdin.buffer.read() if str(path) == "-" else path.read_bytes()
-    if content.startswith(b"%PDF"):
-        raise AuthxError(f"{path} is a PDF. Give it as a paper, not as references or labels.")
-    return decode(gzip.decompress(content) if path.suffix.lower() == ".gz" else content)
+RESULTS, DOCBINS = {".jsonl"}, {".spacy", ".docbin"}
 
 
 def read_references(path: Path) -> Iterator[LabelledText]:
     """From text with one reference on each line, or from saved results."""
-    from ..export.jsonl import read_results
-
-    for file in files_in(path):
-        if file.suffix.lower() == ".jsonl":
-            texts = [r.text for result in read_results(file) for r in result.references]
+    for file in files_in(path, {"", ".txt", *RESULTS}):
+        if suffix_of(file) in RESULTS:
+            texts = [reference.text for result in read_results(file) for reference in result.references]
         else:
-            found = Segmenter.packaged().segment(paper_from_text(read_text(file)), "references")
-            texts = [citation.text for citation in found.citations]
+            texts = [citation.text for citation in one_for_each_line(paper_from_text(read_text(file))).citations]
         yield from map(LabelledText, texts)
 
 
-def read_spans(path: Path) -> list[LabelledText]:
-    """Rejected and ignored tasks are passed over."""
-    texts = []
-    for number, line in enumerate(read_text(path).split("\n"), 1):
-        if not line.strip():
-            continue
-        try:
-            task = json.loads(line)
-            if task.get("answer", "accept") == "accept":
-                texts.append(_labelled(task["text"], task.get("spans") or []))
-        except (ValueError, KeyError, TypeError, AttributeError) as error:
-            raise AuthxError(
-                f'{path}, line {number}: expected JSON with "text" and "spans", each span with '
-                f'"start", "end" and "label" ({error!r}).'
-            ) from None
-    return completed(texts)
+def read_papers(paths: Sequence[Path], job: Job | None = None, jobs: int | None = None) -> Iterator[LabelledText]:
+    """From PDFs and text files, in guarded workers, or from saved results."""
+    saved = [path for path in paths if suffix_of(path) in RESULTS]
+    for path in saved:
+        yield from read_references(path)
+    if not (papers := [path for path in paths if path not in saved]):
+        return
+    job = job or Job()
+    sources = find_sources(papers, job.reading)
+    with progress("Reading", len(sources), logged=True) as advance:
+        for outcome in pool.run(job, sources, jobs):
+            if outcome.failed:
+                warnings.warn(f"{outcome.source} ({outcome.status}): {outcome.message}", stacklevel=2)
+            yield from (LabelledText(reference.text) for reference in outcome.result.references)
+            advance(Path(outcome.source).name)
 
 
-def _labelled(text: str, spans: list[dict]) -> LabelledText:
-    marks = tuple(Mark(int(span["start"]), int(span["end"]), span["label"].upper()) for span in spans)
-    if any(not 0 <= start <= end <= len(text) for start, end, _ in marks):
-        raise ValueError("a span lies outside its text")
-    return LabelledText(text, marks, ALL_LABELS)
+def read_labels(path: Path, read_docbin: Callable[[Path], list[LabelledText]]) -> list[LabelledText]:
+    """From span JSONL, DocBins, or EXCITE's gold standard. DocBins need spaCy, so the caller reads."""
+    texts = [text for file in gold_files(path) for text in read_excite_file(file)] if path.is_dir() else []
+    for file in files_in(path, RESULTS | DOCBINS):
+        if not file.exists() and str(file) != "-":
+            raise AuthxError(f"There is no file or folder {file}.")
+        if suffix_of(file) in DOCBINS:
+            texts += read_docbin(file)
+        elif suffix_of(file) == ".xml":
+            texts += read_excite_file(file)
+        else:
+            tasks = [task for task in read_tasks(file) if task.answer == "accept"]
+            texts += [task.labelled for task in tasks if task.is_ours]
+            texts += completed(task.labelled for task in tasks if not task.is_ours)
+    if not any(text.marks for text in texts):
+        raise AuthxError(f"No labels were found in {path}. Give span JSONL, a DocBin, or EXCITE's folder.")
+    return texts
 
 
 def completed(texts: Iterable[LabelledText]) -> list[LabelledText]:

@@ -2,26 +2,52 @@
 
 from collections.abc import Sequence
 
-from ..chain.objectives import Expectation, Term
+import numpy as np
+
+from ..chain.objectives import Expectation, Likelihood, PooledExpectation, Term
 from ..errors import AuthxError
-from ..knowledge.constraints import Constraints
 from ..tagging.tagger import Tagger
 from .arrays import encode
+from .constraints import ABSTAINS, Constraints
 from .recipe import Recipe
 
 MIN_MATCHES = 20
+CONFIDENT = 0.8
 
 
-def distant_terms(tagger: Tagger, texts: Sequence[str], recipe: Recipe, alone: bool) -> list[Term]:
-    """`alone` says that there is nothing else to learn from."""
-    classes = tagger.scheme.constrained
-    constraints = Constraints(recipe.constraints, classes, tagger.lexicon)
-    sequences = encode(tagger, texts, lambda tokens, _: constraints.add(tokens))
-    if alone and constraints.n_matches < MIN_MATCHES:
-        raise AuthxError(
-            f"The names match only {constraints.n_matches} times in {len(texts)} references, and "
-            f"training needs at least {MIN_MATCHES} matches. Add references, or names of the "
-            "people that they cite."
-        )
-    rows, targets = constraints.targets()
-    return [Expectation(sequences, rows, targets, classes.classify(tagger.scheme.facts), recipe.ge_weight)]
+class DistantSupervision:
+    def __init__(self, tagger: Tagger, texts: Sequence[str], recipe: Recipe) -> None:
+        self.tagger, self.recipe, self.n_texts = tagger, recipe, len(texts)
+        scheme = tagger.scheme.constrained
+        self.classes = scheme.classify(tagger.scheme.facts)
+        self.constraints = Constraints(recipe.constraints, scheme, tagger.lexicon)
+        self.sequences = encode(tagger, texts, lambda tokens, _: self.constraints.add(tokens))
+        self.said = self.constraints.sampled(recipe.seed)
+
+    def require_matches(self) -> None:
+        if (found := self.constraints.n_matches) < MIN_MATCHES:
+            raise AuthxError(
+                f"The names match only {found} times in {self.n_texts} references, and training "
+                f"needs at least {MIN_MATCHES} matches. Add references, or names of the people "
+                "that they cite, or adapt the packaged model with --base packaged."
+            )
+
+    def terms(self) -> list[Term]:
+        recipe, terms = self.recipe, list[Term]()
+        if recipe.ge_weight:
+            kind = Expectation if recipe.constraints.key == "occurrence" else PooledExpectation
+            rows, targets = self.constraints.targets(self.said)
+            terms.append(kind(self.sequences, rows, targets, self.classes, recipe.ge_weight))
+        if recipe.match_weight:
+            allowed = self.constraints.label_sets()[:, self.classes]
+            terms.append(Likelihood(self.sequences, self.said, allowed, recipe.match_weight))
+        return terms
+
+    def believe_model(self) -> None:
+        """Self-training: where the list said nothing, take what the model is sure of."""
+        shares = np.eye(self.classes.max() + 1)[self.classes]
+        for window in self.sequences.windows(8192):
+            lattice = self.tagger.labeller.model.predict(self.sequences[window])
+            beliefs, said = lattice.marginals @ shares[lattice.labels], self.said[window.positions]
+            sure = (said == ABSTAINS) & (beliefs.max(axis=1) > CONFIDENT)
+            said[sure] = 1 << beliefs[sure].argmax(axis=1)

@@ -68,7 +68,10 @@ def token_facts(tokens: Tokens, texts: Sequence[LabelledText]) -> tuple[np.ndarr
                 )
     # Corpora put particles on either side, and few mark "ders.".
     facts[kinds == Kind.PARTICLE] |= f.FAMILY
-    facts[kinds == Kind.REPEATED] |= f.REPEATED | f.ANY_START | f.ANY_END
+    repeated = np.flatnonzero((kinds == Kind.REPEATED) & (facts & f.REPEATED == 0))
+    for role in ("AUTHOR", "EDITOR"):
+        may_be = repeated[facts[repeated] & (f.KIND[role] | f.OTHER) > 0]
+        facts[may_be] |= f.KIND[f"REPEATED_{role}"] | f.ANY_START | f.ANY_END
     return facts, dropped
 
 

@@ -1,11 +1,12 @@
 """Compare tagged references with gold ones, label by label."""
 
 from collections import defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from ..labelled import ALL_LABELS, NAME_LABELS, LabelledText, Mark
+from ..tagging.tagger import Tagger
 
 
 class Mistake(NamedTuple):
@@ -36,7 +37,8 @@ class Scores:
     mistakes: list[Mistake] = field(default_factory=list)
 
     def add(self, gold: LabelledText, spans: Iterable[tuple[int, int, str]]) -> None:
-        wanted = {_trimmed(gold.text, m): m.labels for m in gold.marks if m.labels[0] in ALL_LABELS}
+        judged = ((mark, [_public(label) for label in mark.labels]) for mark in gold.marks)
+        wanted = {_trimmed(gold.text, m): labels for m, labels in judged if labels[0] in ALL_LABELS}
         unsure = [mark for mark in gold.marks if {"UNKNOWN", "OTHER"} & set(mark.labels[-1:])]
         missed, spurious = [], []
         for found in map(Mark._make, spans):
@@ -61,6 +63,23 @@ class Scores:
         """The sum over the labels of names."""
         rows = [counts for label, counts in self.by_label.items() if label in NAME_LABELS]
         return Counts(*(sum(getattr(r, n) for r in rows) for n in ("right", "found", "gold")))
+
+
+def score_tagger(tagger: Tagger, texts: Sequence[LabelledText]) -> Scores:
+    scores = Scores()
+    for gold, reference in zip(texts, tagger.tag([text.text for text in texts]), strict=True):
+        scores.add(gold if tagger.scheme.knows_roles else _persons_only(gold), reference.spans)
+    return scores
+
+
+def _persons_only(gold: LabelledText) -> LabelledText:
+    """A model that knows no roles is not judged on editors, or on fields."""
+    marks = [m if m.labels[0] == "AUTHOR" else m._replace(label="UNKNOWN") for m in gold.marks if m.labels[0] in ("AUTHOR", "EDITOR", "UNKNOWN")]
+    return replace(gold, marks=tuple(marks))
+
+
+def _public(label: str) -> str:
+    return "CORPORATE" if label.startswith("CORPORATE") else label
 
 
 def _may_hold(mark: Mark, found: Mark) -> bool:

@@ -1,85 +1,115 @@
 """Train a token tagger on labelled references, unlabelled ones, or both.
 
-The loss is -log L + λ·ΣKL + ‖θ‖²/2σ².
+The loss is -log L + λ·ΣKL + ‖θ‖²/2σ². In adapting, the prior is centred on the base's weights.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from ..chain.fitting import fit
 from ..chain.labeller import Labeller
 from ..chain.layers import ChainModel
+from ..chain.loss import get_weights
 from ..chain.objectives import Term
 from ..errors import AuthxError
 from ..knowledge.lexicon import Lexicon
-from ..labelled import LabelledText
+from ..labelled import PART_LABELS, LabelledText
 from ..tagging import facts as f
 from ..tagging.feature_sets import FEATURE_SETS
 from ..tagging.features import Featurizer
-from ..tagging.schemes import SCHEMES, Scheme
+from ..tagging.schemes import SCHEMES
 from ..tagging.tagger import Tagger
 from .arrays import choose_features
-from .distant import distant_terms
+from .distant import DistantSupervision
 from .gold import marked_kinds
 from .recipe import Recipe
 from .supervision import label_term
 
+# Where something else teaches too, all constraints together weigh as much as this many references.
+GE_REFERENCES = 500
+# With labels, features are chosen on those and on this many unlabelled references.
+UNLABELLED_SAMPLE = 3000
+
 
 def train(
-    corpus: Sequence[LabelledText], lexicon: Lexicon, model: ChainModel, recipe: Recipe
+    corpus: Sequence[LabelledText],
+    lexicon: Lexicon,
+    model: ChainModel,
+    recipe: Recipe,
+    base: Tagger | None = None,
 ) -> Tagger:
-    """Train from scratch. The model only names the architecture, and is left as it is."""
-    labelled, unlabelled = divide(corpus, recipe)
-    tagger = _untrained(labelled, unlabelled, lexicon, model, recipe)
-    terms: list[Term] = []
-    if labelled:
-        terms.append(label_term(tagger, labelled, recipe.label_weight))
-    if unlabelled:
-        terms += distant_terms(tagger, unlabelled, recipe, alone=not labelled)
-    fit(
-        tagger.labeller.model,
-        terms,
-        variance=recipe.variance,
-        max_steps=recipe.max_steps,
-        tolerance=recipe.tolerance,
-    )
+    """The model only names the architecture. Neither it nor the base is changed."""
+    labelled = [text for text in corpus if recipe.label_weight and (text.marks or text.complete)]
+    unlabelled = [text.text for text in corpus if not (text.marks or text.complete)]
+    unlabelled *= bool(recipe.ge_weight or recipe.match_weight)
+    if not labelled and not unlabelled:
+        raise AuthxError("There are no references to train on. Give references, papers or labels.")
+    is_taught = bool(labelled or base)
+    recipe = _settled(recipe, is_taught, len(unlabelled))
+    stride = len(unlabelled) // UNLABELLED_SAMPLE + 1 if is_taught else 1
+    sample = [text.text for text in labelled] + unlabelled[::stride]
+    if base:
+        tagger = _widened(base, sample, lexicon, recipe)
+    else:
+        tagger = _untrained(labelled, sample, lexicon, model, recipe)
+
+    model = tagger.labeller.model
+    centre = get_weights(model) if base else None
+    terms: list[Term] = [label_term(tagger, labelled, recipe.label_weight)] if labelled else []
+    distant = DistantSupervision(tagger, unlabelled, recipe) if unlabelled else None
+    if distant and not is_taught:
+        distant.require_matches()
+    for rounds_done in range(1 + recipe.self_training if distant else 1):
+        if distant and rounds_done:
+            distant.believe_model()
+        tagger.loss = fit(
+            model,
+            terms + (distant.terms() if distant else []),
+            variance=float(recipe.variance),
+            max_steps=recipe.max_steps // 3 + 1 if rounds_done else recipe.max_steps,
+            tolerance=recipe.tolerance,
+            centre=centre,
+            title="Self-training" if rounds_done else "Training",
+        )
     tagger.labeller.round_weights()
     return tagger
 
 
-def divide(corpus: Sequence[LabelledText], recipe: Recipe) -> tuple[list[LabelledText], list[str]]:
-    """The labelled references and the unlabelled texts, where the recipe has a use for them."""
-    labelled = [text for text in corpus if recipe.label_weight and (text.marks or text.complete)]
-    unlabelled = [t.text for t in corpus if recipe.ge_weight and not (t.marks or t.complete)]
-    if not labelled and not unlabelled:
-        raise AuthxError("There are no references to train on. Give references, papers or labels.")
-    return labelled, unlabelled
+def _settled(recipe: Recipe, is_taught: bool, n_unlabelled: int) -> Recipe:
+    """Turn "auto" into numbers. Constraints are noisy, and must not drown labels or a base."""
+    if recipe.ge_weight == "auto":
+        beside_others = min(GE_REFERENCES / max(n_unlabelled, 1), 0.2)
+        recipe = replace(recipe, ge_weight=beside_others if is_taught else 1.0)
+    if recipe.variance == "auto":
+        recipe = replace(recipe, variance=1.0 if is_taught else 0.1)
+    return recipe
 
 
 def _untrained(
-    labelled: list[LabelledText],
-    unlabelled: list[str],
-    lexicon: Lexicon,
-    model: ChainModel,
-    recipe: Recipe,
+    labelled: list[LabelledText], sample: list[str], lexicon: Lexicon, model: ChainModel, recipe: Recipe
 ) -> Tagger:
     marked = marked_kinds(labelled) | f.KIND["AUTHOR"] | f.OTHER
     scheme, templates = recipe.scheme, recipe.features
     if scheme == "auto":
-        scheme = "full" if marked & ~(f.KIND["AUTHOR"] | f.OTHER) else "BIO"
+        firsts = {mark.labels[0] for text in labelled for mark in text.marks}
+        only_authors = firsts <= {"AUTHOR", "OTHER", "UNKNOWN", *PART_LABELS}
+        scheme = "persons" if only_authors else "full"
     if templates == "auto":
         templates = "full" if labelled else "names"
     if isinstance(templates, str):
         templates = FEATURE_SETS[templates]
     featurizer = Featurizer(templates, lexicon, recipe.whole_words)
-    # Labels teach far more of a rare feature than matches do.
-    texts = [text.text for text in labelled] + unlabelled[:: len(unlabelled) // 5000 + 1 if labelled else 1]
-    features = choose_features(featurizer, texts, recipe.min_count, recipe.max_features)
-    legal = _learnable_steps(SCHEMES[scheme], marked | f.REPEATED)
-    return Tagger(scheme, featurizer, Labeller.untrained(model, legal, features))
+    features = choose_features(featurizer, sample, recipe.min_count, recipe.max_features)
+    # A field that nothing marks would be filled at random, so its labels are ruled out.
+    learnable = np.append(SCHEMES[scheme].facts & (marked | f.REPEATED) > 0, True)
+    return Tagger(scheme, featurizer, Labeller.untrained(model, SCHEMES[scheme].legal & learnable, features))
 
 
-def _learnable_steps(scheme: Scheme, kinds: int) -> np.ndarray:
-    """A field that nothing marks would be filled at random, so its labels are ruled out."""
-    return scheme.legal & np.append(scheme.facts & kinds > 0, True)
+def _widened(base: Tagger, sample: list[str], lexicon: Lexicon, recipe: Recipe) -> Tagger:
+    """A copy of the base that also knows the new names, and has room for the new features."""
+    old = base.featurizer
+    featurizer = Featurizer(old.templates.templates, base.lexicon.merged(lexicon), old.whole_words)
+    features = choose_features(featurizer, sample, recipe.min_count, recipe.max_features // 4 + 1)
+    return Tagger(base.scheme_name, featurizer, base.labeller.widened(features))

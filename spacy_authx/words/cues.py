@@ -7,6 +7,7 @@ import numpy as np
 
 from ..hashing import HashIndex
 from .characters import DIGIT, LOWER, UPPER
+from .particles import PARTICLES
 from .tokens import Tokens
 
 
@@ -45,16 +46,12 @@ class Kind(IntEnum):
     CITY = 29
 
 
-PARTICLES = frozenset(
-    """von vom van zu zur zum de der den del della delle degli dei di da das do dos du la le ten ter
-    te af av el al bin ibn op los las""".split()
-)
 _WORDS = {
     Kind.PARTICLE: " ".join(PARTICLES - {"al", "das"}),
     Kind.AND: "and und et och og и και",
     Kind.OTHERS: "al alii others andere др ua",
     Kind.IN: "in dans em",
-    Kind.EDITED: """hrsg hg hgg hrsgg hrg hrsgb hersg herausgeber herausgegeben ed eds editor editors
+    Kind.EDITED: """hrsg hg hgg hrsgg hrg hrsgb hersg herausg hginnen hrsginnen herausgeber herausgegeben ed eds editor editors
         edited éd éds dir dirs coord coords org orgs red bearb cura editores ред""",
     Kind.TRANSLATED: """trans transl translated translation translator übers übersetzt übersetzung
         trad traduit traducción tradução пер vorwort foreword preface einleitung nachwort""",
@@ -62,7 +59,7 @@ _WORDS = {
         ein eine einer eines für im mit über auf aus bei nach als am oder durch zwischen les pour
         sur une dans para con sobre""",
     Kind.REPEATED: "ders dies derselbe dieselbe dieselben idem id eadem ead eidem ebd ebda ibid",
-    Kind.DEGREE: "dr prof dipl phd sir mr mrs phil habil",
+    Kind.DEGREE: "dr prof dipl phd sir mr mrs ms phil habil",
     Kind.SUFFIX: "jr sr jun jnr ii iii iv",
     Kind.PAGES: "pp ss seite seiten pages page ff sp págs",
     Kind.VOLUME: "vol vols volume bd bde band jg jahrgang jahrg tome tomo",
@@ -100,6 +97,14 @@ _WORDS = {
         oxford cambridge york chicago boston washington princeton berkeley philadelphia paris
         amsterdam dordrecht brussels geneva madrid barcelona roma milano moscow toronto tokyo""",
 }
+
+
+def kind_bits(*groups: list[Kind]) -> np.ndarray:
+    """A table from a kind to one bit for each group that it is in."""
+    table = np.zeros(len(Kind), np.int64)
+    for bit, group in enumerate(groups):
+        table[group] |= 1 << bit
+    return table
 
 
 def kinds_of(tokens: Tokens) -> np.ndarray:

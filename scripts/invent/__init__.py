@@ -1,0 +1,1 @@
+"""Invented works, references, notes and papers, whose every label is known."""

@@ -1,0 +1,1 @@
+"""Training data for the line tagger and the note tagger, and their training."""

@@ -1,0 +1,106 @@
+"""Everything that the segmenter learns from."""
+
+import random
+import re
+import textwrap
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from pathlib import Path
+
+from scripts.corpora.stock import language_of
+from scripts.invent.papers import Manuscript, invent_paper, invent_paragraph
+from scripts.invent.plain import type_out
+from scripts.invent.references import choose_note_style, invent_note, invent_references
+from scripts.invent.stock import Stock
+from scripts.invent.typeset import can_typeset, typeset
+from scripts.segmenter.labelling import FIRST, LATER, OTHER, LabelledPaper, label_gold, label_typeset
+from scripts.segmenter.variants import as_text, excerpts, from_rows, rows_of, unwrapped
+from spacy_authx.errors import ReadError
+from spacy_authx.labelled import LabelledText
+from spacy_authx.reading.options import ReadOptions
+from spacy_authx.reading.reader import read_paper
+from spacy_authx.segmenting import segmenter
+from spacy_authx.training.excite import gold_files, read_excite_file
+
+# The notes of this paper are mostly unlabelled, and would teach that they cite nothing.
+MOSTLY_UNLABELLED = {"4930"}
+INVENTED_WEIGHT = 0.5
+_CITES_FIRST = re.compile(r"[^()]{3,35}\(\d{4}[^()]{0,12}\),? [a-z]")
+
+
+def gold_papers(folder: Path) -> dict[str, LabelledPaper]:
+    pdfs, papers = {pdf.stem.strip(): pdf for pdf in folder.rglob("*.pdf")}, {}
+    for file in gold_files(folder):
+        if (name := file.stem.strip()) in pdfs and name not in MOSTLY_UNLABELLED:
+            try:
+                paper = read_paper(pdfs[name], ReadOptions())
+            except ReadError:
+                continue
+            papers[name] = label_gold(paper, read_excite_file(file), "footnote" in file.parent.parent.name)
+    return papers
+
+
+def sentences(papers: Sequence[LabelledPaper]) -> Iterator[str]:
+    for paper in papers:
+        prose = " ".join(text for text, allowed in unwrapped(rows_of(paper)) if allowed == OTHER)
+        found = re.findall(r"(?<=[a-z)]\. )[A-Z][a-zäöü]+[ /,](?:[^.|]|al\.){30,250}[a-z)]\.(?= [A-Z])", prose)
+        yield from (text for n, text in enumerate(found) if n < 150 or _CITES_FIRST.match(text))
+
+
+def with_variants(papers: Sequence[LabelledPaper], chance: random.Random) -> list[LabelledPaper]:
+    texts = [as_text(paper, chance) for paper in papers]
+    return [*papers, *texts, *(piece for paper in papers for piece in excerpts(paper, chance, 5))]
+
+
+def typeset_papers(stock: Stock, lists: Sequence[list[str]], count: int) -> list[LabelledPaper]:
+    """Half of them print one of the real `lists`."""
+
+    def invent(seed: int) -> tuple[Manuscript, bytes]:
+        chance = random.Random(seed)
+        notes = chance.choice([0, 0, 3, 15])
+        size = chance.randint(8, 50) * (notes < 15 or chance.random() < 0.4)
+        paper = invent_paper(stock, chance, chance.randint(12, 30), size, notes)
+        paper.references = [t for t in (chance.choice(lists)[:size] if seed % 2 else paper.references) if can_typeset(t)]
+        paper.notes = list(filter(can_typeset, paper.notes))
+        return paper, typeset(paper, chance)
+
+    with ThreadPoolExecutor() as pool:
+        invented = list(pool.map(invent, range(count)))
+    labelled = (label_typeset(read_paper(pdf, ReadOptions()), m.references, m.notes) for m, pdf in invented)
+    return [replace(paper, weight=INVENTED_WEIGHT) for paper in labelled if paper]
+
+
+def typed_papers(stock: Stock, lists: Sequence[list[str]], chance: random.Random, count: int) -> Iterator[LabelledPaper]:
+    for _ in range(count):
+        notes = chance.choice([0, 0, 0, 0, 2, 3, 8])
+        size = chance.choice([1, 2, 2, 3, 4, 6, 15]) * (not notes or chance.random() < 0.2)
+        paper = invent_paper(stock, chance, chance.randint(bool(notes), 2), size, notes)
+        if chance.random() < 0.3:
+            paper.references = chance.choice(lists)[:size]
+        rows = type_out(paper, chance)
+        if chance.random() < 0.1:  # An edited volume.
+            rows += type_out(invent_paper(stock, chance, 2, 3, 0), chance)
+        outside = (segmenter.OTHER, segmenter.INTERRUPTION)
+        yield from_rows([(text, OTHER if label in outside else 1 << label) for text, label in rows], INVENTED_WEIGHT)
+
+
+def single_lines(stock: Stock, references: Sequence[str], chance: random.Random, count: int) -> Iterator[LabelledPaper]:
+    """One reference, or a little prose, as a string given to `nlp`."""
+    for text in [*chance.sample(references, count), *(t.text for t in invent_references(stock, chance, count))]:
+        lines = textwrap.wrap(text, chance.randint(30, 90)) if chance.random() < 0.15 else [text]
+        yield from_rows([(line, LATER if n else FIRST) for n, line in enumerate(lines)])
+    # Prose that begins as a reference does is the hardest to tell from one.
+    citing = [text for texts in stock.prose.values() for text in texts if _CITES_FIRST.match(text)]
+    for text in citing * 3:
+        rest = invent_paragraph(stock, chance, language_of(text), chance.choice([0, 1, 3]))
+        yield from_rows([(f"{text} {rest}", OTHER)])
+    for _ in range(2 * count):
+        prose = invent_paragraph(stock, chance, chance.choice(["de", "en"]), chance.choice([1, 1, 2, 4]))
+        yield from_rows([(prose, OTHER)])
+
+
+def invented_notes(stock: Stock, chance: random.Random, count: int) -> Iterator[LabelledText]:
+    for _ in range(count):
+        style = choose_note_style(chance, chance.choice(["de", "de", "en"]))
+        yield replace(invent_note(stock, chance, style), weight=INVENTED_WEIGHT / 2)

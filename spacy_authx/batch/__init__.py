@@ -1,0 +1,1 @@
+"""Whole collections: finding the files, guarded workers, and output that can be resumed."""

@@ -1,0 +1,50 @@
+"""The command `evaluate`."""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Argument, Option
+
+from . import options as o
+
+if TYPE_CHECKING:
+    from ..labelled import LabelledText
+
+
+def evaluate(
+    gold: Annotated[list[Path], Argument(metavar="GOLD...", help="Span JSONL, a DocBin, or EXCITE's folder.")],
+    model: o.Model = None,
+    errors: Annotated[bool, Option("--errors", help="List each reference that has an error.")] = False,
+    output: Annotated[Path | None, Option("-o", "--output", help="Save the figures as JSON too.")] = None,
+) -> None:
+    """Report precision, recall and F1 for each label."""
+    from ..export.citations import printable
+    from ..extractor import Extractor
+    from ..replacing import replacing, require_apart
+    from ..training.corpus import read_labels
+    from ..training.scoring import score_tagger
+
+    require_apart(output, gold)
+    texts = [text for path in gold for text in read_labels(path, _read_docbin)]
+    scores = score_tagger(Extractor.load(model).tagger, texts)
+    for text, missed, spurious in scores.mistakes if errors else ():
+        typer.echo(printable(text))
+        for verdict, marks in (("missed", missed), ("wrong", spurious)):
+            for start, end, label in marks:
+                typer.echo(printable(f"  {verdict:7}{label:10}{text[start:end]}"))
+        typer.echo()
+    rows = {**dict(sorted(scores.by_label.items())), "all names": scores.names()}
+    typer.echo(f"{'label':10}{'P':>7}{'R':>7}{'F1':>7}{'gold':>7}")
+    for label, counts in rows.items():
+        typer.echo(f"{label:10}" + "".join(f"{figure:7.3f}" for figure in counts.figures().values()) + f"{counts.gold:7}")
+    if output:
+        with replacing(output) as stream:
+            stream.write(json.dumps({label: counts.figures() for label, counts in rows.items()}, indent=2).encode())
+
+
+def _read_docbin(path: Path) -> list["LabelledText"]:
+    from ..pipeline.docbin import read_docbin  # Only this needs spaCy.
+
+    return read_docbin(path)

@@ -1,0 +1,54 @@
+"""The commands `extract` and `parse`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from ..reading.options import ReadOptions
+from . import options as o
+
+Inputs = Annotated[list[Path], Argument(metavar="INPUT...", help="Files, folders, or - for standard input.")]
+NBest = Annotated[int, Option(min=0, max=100, help="Add this many readings of each reference to jsonl.")]
+MinConfidence = Annotated[float, Option(min=0, max=1, help="Leave out names that are less sure.")]
+Resume = Annotated[bool, Option("--resume", help="Finish a batch that was stopped. Needs -o.")]
+Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask cluster.")]
+
+
+def _command(name: str, summary: str, one_for_each_line: bool):  # type: ignore[no-untyped-def]
+    """The two have the same options."""
+
+    def command(
+        inputs: Inputs,
+        output: o.Output = None,
+        format: o.Format = None,
+        model: o.Model = None,
+        jobs: o.Jobs = None,
+        min_confidence: MinConfidence = 0.0,
+        n_best: NBest = 0,
+        resume: Resume = False,
+        scheduler: Scheduler = None,
+        reader: o.Reader = ReadOptions.reader,
+        ocr: o.Ocr = False,
+        ocr_languages: o.OcrLanguages = ReadOptions.ocr_languages,
+        password: o.Password = None,
+        timeout: o.Timeout = None,
+        max_memory: o.MaxMemory = 4000,
+        max_megabytes: o.MaxMegabytes = ReadOptions.max_megabytes,
+        max_pages: o.MaxPages = ReadOptions.max_pages,
+        max_line_length: o.MaxLineLength = ReadOptions.max_line_length,
+    ) -> None:
+        from ..batch.job import Job
+        from .batch import run_batch
+
+        reading = ReadOptions(reader, ocr, ocr_languages, password, max_megabytes, max_pages, max_line_length)
+        input = "references" if one_for_each_line else "auto"
+        job = Job(model and model.absolute(), input, reading, n_best, min_confidence, timeout, max_memory)  # type: ignore[arg-type]
+        run_batch(job, inputs, output, format, jobs=jobs, scheduler=scheduler, resume=resume)
+
+    command.__name__, command.__doc__ = name, summary
+    return command
+
+
+extract = _command("extract", "Find the references in PDFs and text files.", False)
+parse = _command("parse", "Parse text files that have one reference on each line.", True)

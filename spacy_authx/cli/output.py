@@ -1,0 +1,49 @@
+"""Where results go: a file that is replaced in one step, a pipe, or a terminal."""
+
+import codecs
+import io
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, BinaryIO, cast
+
+from ..errors import AuthxError
+from ..formats import choose_format
+from ..reading.files import STDIN
+from ..replacing import replacing
+
+
+def file_of(output: Path | None) -> Path | None:
+    return None if output == STDIN else output
+
+
+def format_for(name: str | None, output: Path | None) -> str:
+    on_terminal = output is None and sys.stdout.isatty()
+    chosen = choose_format(name, output, "table" if on_terminal else "jsonl")
+    if on_terminal and chosen == "docbin":
+        raise AuthxError("A DocBin is not text. Name a file with -o.")
+    return chosen
+
+
+@contextmanager
+def opened_output(output: Path | None, *, for_people: bool = False) -> Iterator[BinaryIO]:
+    """Data is always UTF-8. What people read is written in the encoding of their console."""
+    if output:
+        with replacing(output) as stream:
+            yield stream
+    else:
+        yield cast(BinaryIO, _Console()) if for_people or sys.stdout.isatty() else sys.stdout.buffer
+        sys.stdout.flush()
+
+
+class _Console(io.RawIOBase):
+    def __init__(self) -> None:
+        self._decode = codecs.getincrementaldecoder("utf-8-sig")().decode
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: Any) -> int:
+        sys.stdout.write(self._decode(bytes(data)))
+        return len(data)

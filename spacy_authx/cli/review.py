@@ -1,0 +1,58 @@
+"""The command `review`."""
+
+import json
+from itertools import islice
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from ..errors import AuthxError
+from . import options as o
+
+Paths = list[Path] | None
+
+
+def review(
+    inputs: Annotated[Paths, Argument(metavar="[INPUT...]", help="The jsonl of `extract`, papers, or text with one reference on each line.")] = None,
+    output: Annotated[Path, Option("-o", "--output", help="The answers. A second run goes on with them.")] = Path("labels.jsonl"),
+    papers: Annotated[Paths, Option(help="Read these as papers, even if they are text.")] = None,
+    references: Annotated[Paths, Option(help="Read these as one reference on each line.")] = None,
+    model: o.Model = None,
+    limit: Annotated[int | None, Option(min=1, help="Stop after this many references.")] = None,
+    queue: Annotated[Path | None, Option(help="Ask nothing; write the queue here in Prodigy's format.")] = None,
+) -> None:
+    """Label the references that the model is least sure of. `train --labels` takes the answers."""
+    from ..extractor import Extractor
+    from ..reading.files import STDIN, files_in
+    from ..replacing import replacing, require_apart
+    from ..reviewing import session
+    from ..reviewing.answers import Answers
+    from ..reviewing.ranking import rank
+    from ..training.corpus import read_papers, read_references
+
+    papers, references = list(papers or ()), list(references or ())
+    for path in inputs or ():
+        (papers if any(file.suffix.lower() == ".pdf" for file in files_in(path)) else references).append(path)
+    if STDIN in papers + references and not queue:
+        raise AuthxError("`review` reads your keys from standard input. Give the references in a file.")
+    require_apart(output, papers + references)
+    require_apart(queue, [*papers, *references, output])
+    answers, tagger = Answers(output), Extractor.load(model).tagger
+    texts = [text.text for path in references for text in read_references(path)]
+    texts += [text.text for text in read_papers(papers)]
+    if not texts:
+        raise AuthxError("There are no references to review. Give papers, references, or the jsonl of `extract`.")
+    doubts = islice(rank(tagger, texts, answers.answered), limit)
+    if not queue:
+        session.review(tagger, doubts, answers)
+        typer.echo(f"{len(answers)} answer(s) in {output}. Train on them with `train --labels`.", err=True)
+        return
+    ranked = list(doubts)
+    with replacing(queue) as stream:
+        for doubt, reference in zip(ranked, tagger.tag([doubt.text for doubt in ranked]), strict=True):
+            spans = [{"start": start, "end": end, "label": label} for start, end, label in reference.spans]
+            task = {"text": doubt.text, "spans": spans, "meta": {"margin": round(doubt.margin, 4)}}
+            stream.write(json.dumps(task).encode() + b"\n")
+    typer.echo(f"{len(ranked)} reference(s) in {queue}.", err=True)

@@ -1,0 +1,48 @@
+"""RIS, which EndNote, Citavi and Zotero read."""
+
+from collections.abc import Iterable
+from typing import Any, BinaryIO
+
+import rispy
+
+from ..records import Name, Reference, Result
+from .citations import keyed_chunks, page_range, printable
+
+_TYPES = {"article": "JOUR", "chapter": "CHAP", "book": "BOOK"}
+_FIELDS = {
+    "year": "year", "title": "title", "container": "secondary_title", "volume": "volume",
+    "issue": "number", "publisher": "publisher", "place": "place_published", "doi": "doi",
+}  # fmt: skip
+
+
+class _Unnumbered(rispy.RisWriter):
+    def set_header(self, count: int) -> str:
+        return ""
+
+
+def write(results: Iterable[Result], stream: BinaryIO) -> None:
+    writer = _Unnumbered()
+    for chunk in keyed_chunks(results):
+        stream.write((writer.formats([_record(*keyed) for keyed in chunk]) + "\n").encode())
+
+
+def _record(key: str, reference: Reference) -> dict[str, Any]:
+    record: dict[str, Any] = {
+        "type_of_reference": _TYPES.get(reference.type or "", "GEN"),
+        "id": key,
+        "authors": list(map(_name, reference.authors)),
+        "secondary_authors": list(map(_name, reference.editors)),
+    }
+    for ours, theirs in _FIELDS.items():
+        if value := getattr(reference, ours):
+            record[theirs] = printable(value)
+    if reference.pages:
+        pages = filter(None, page_range(printable(reference.pages)))
+        record |= zip(("start_page", "end_page"), pages, strict=False)
+    record["urls"] = [printable(reference.url)] if reference.url else []
+    record["notes"] = [printable(reference.text)]
+    return record
+
+
+def _name(name: Name) -> str:
+    return printable(name.literal or ", ".join(filter(None, (name.family, name.given, name.suffix))))

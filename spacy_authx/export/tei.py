@@ -1,0 +1,83 @@
+"""TEI, in the shape that GROBID writes: a listBibl of biblStructs for each paper."""
+
+from collections.abc import Iterable
+from itertools import count
+from typing import Any, BinaryIO
+
+from lxml import etree
+
+from ..records import Name, Reference, Result
+from .citations import page_range, printable
+
+TEI = "http://www.tei-c.org/ns/1.0"
+_ID = "{http://www.w3.org/XML/1998/namespace}id"
+_HEADER = """<teiHeader><fileDesc><titleStmt><title>References</title></titleStmt><publicationStmt>
+<p>Extracted by spacy-authx</p></publicationStmt><sourceDesc><p>The head of each list names its
+source.</p></sourceDesc></fileDesc></teiHeader>"""
+
+
+def write(results: Iterable[Result], stream: BinaryIO) -> None:
+    """Elements are built without a namespace, and take the root's."""
+    numbers = count()
+    with etree.xmlfile(stream, encoding="utf-8") as xml:
+        xml.write_declaration()
+        with xml.element(f"{{{TEI}}}TEI", nsmap={None: TEI}):
+            xml.write(etree.fromstring(_HEADER))
+            with xml.element("text"), xml.element("back"), xml.element("div", type="references"):
+                for result in results:
+                    with xml.element("listBibl"):
+                        head = etree.Element("head")
+                        head.text = printable(result.source)
+                        if result.message:
+                            _add(head, "note", result.message, type=printable(result.status))
+                        xml.write(head, "\n")
+                        for reference in result.references:
+                            xml.write(_structure(reference, next(numbers)), "\n")
+
+
+def _structure(reference: Reference, number: int) -> Any:
+    root = etree.Element("biblStruct", {_ID: f"b{number}"})
+    is_part = reference.type in ("article", "chapter")
+    work = etree.SubElement(root, "analytic" if is_part else "monogr")
+    _add(work, "title", reference.title, level="a" if is_part else "m", type="main")
+    for name in reference.authors:
+        _add_name(work, "author", name)
+    _add(work, "idno", reference.doi, type="DOI")
+    if reference.url:
+        etree.SubElement(work, "ptr", target=printable(reference.url))
+    whole = etree.SubElement(root, "monogr") if is_part else work
+    level = "j" if reference.type == "article" else "s" if not is_part and reference.title else "m"
+    _add(whole, "title", reference.container, level=level)
+    for name in reference.editors:
+        _add_name(whole, "editor", name)
+
+    imprint = etree.SubElement(whole, "imprint")
+    _add(imprint, "publisher", reference.publisher)
+    _add(imprint, "pubPlace", reference.place)
+    _add(imprint, "biblScope", reference.volume, unit="volume")
+    _add(imprint, "biblScope", reference.issue, unit="issue")
+    if reference.pages:
+        first, last = page_range(reference.pages)
+        _add(imprint, "biblScope", reference.pages, unit="page", **({"from": first, "to": last} if last else {}))
+    if reference.year:
+        _add(imprint, "date", reference.year, type="published", when=printable(reference.year))
+    if not len(imprint):
+        etree.SubElement(imprint, "date")
+    _add(root, "note", reference.text, type="raw_reference")
+    return root
+
+
+def _add_name(parent: Any, role: str, name: Name) -> None:
+    holder = etree.SubElement(parent, role)
+    if name.literal:
+        _add(holder, "orgName", name.literal)
+        return
+    person = etree.SubElement(holder, "persName")
+    _add(person, "forename", name.given, type="first")
+    _add(person, "surname", name.family)
+    _add(person, "genName", name.suffix)
+
+
+def _add(parent: Any, tag: str, text: str | None, **attributes: str) -> None:
+    if text:
+        etree.SubElement(parent, tag, attributes).text = printable(text)

@@ -1,0 +1,1 @@
+"""Name sources. Each reader yields (family, given, count), and tells `Skipped` of bad records."""

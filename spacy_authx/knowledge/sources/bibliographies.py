@@ -1,0 +1,67 @@
+"""The authors and editors in BibTeX, RIS and CSL-JSON."""
+
+import json
+import logging
+from collections.abc import Iterator
+
+import bibtexparser
+import rispy
+from bibtexparser.middlewares import names as bibtex_names
+from pylatexenc.latex2text import LatexNodes2Text
+
+from ...errors import ReadError
+from .names import Entry, Skipped, inverted_names
+
+_RIS_PERSONS = ("authors", "first_authors", "secondary_authors", "tertiary_authors", "editors")
+
+# Bad entries are counted here, so the library need not log each one.
+logging.getLogger("bibtexparser").setLevel(logging.CRITICAL)
+
+
+def read_bibtex(text: str, skipped: Skipped) -> Iterator[Entry]:
+    library, latex = bibtexparser.parse_string(text), LatexNodes2Text()
+
+    def plain(words: list[str]) -> str:
+        joined = " ".join(words)
+        return latex.latex_to_text(joined) if set(joined) & set("\\{~") else joined
+
+    entries = list(library.entries)
+    for block in library.failed_blocks:
+        if isinstance(block, bibtexparser.model.DuplicateBlockKeyBlock):
+            entries.append(block.ignore_error_block)
+        else:
+            skipped.add(f"line {block.start_line + 1}")
+    fields = (f for entry in entries for f in getattr(entry, "fields", ()) if f.key.lower() in ("author", "editor"))
+    for field in fields:
+        for printed in bibtex_names.split_multiple_persons_names(str(field.value)):
+            try:
+                name = bibtex_names.parse_single_name_into_parts(printed)
+            except bibtex_names.InvalidNameError:
+                skipped.add(printed)
+                continue
+            if name.first:  # A body has none, and nor has "others".
+                yield plain(name.von + name.last), plain(name.first), 1
+
+
+def read_ris(text: str, skipped: Skipped) -> Iterator[Entry]:
+    mapping, list_tags = {**rispy.TAG_KEY_MAPPING, "ED": "editors"}, [*rispy.LIST_TYPE_TAGS, "ED"]
+    for record in rispy.loads("\n".join(text.splitlines()), mapping=mapping, list_tags=list_tags):
+        for key in _RIS_PERSONS:
+            yield from inverted_names(";".join(record.get(key, ())), skipped)
+
+
+def read_csl(text: str, skipped: Skipped) -> Iterator[Entry]:
+    try:
+        items = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise ReadError("unreadable", f"This is not valid JSON ({error}). Export it again.") from None
+    if isinstance(items, dict):
+        items = items.get("items", [items])
+    for item in items if isinstance(items, list) else [items]:
+        try:
+            for name in [*item.get("author", ()), *item.get("editor", ())]:
+                if "family" in name:
+                    parts = (name.get(key) for key in ("dropping-particle", "non-dropping-particle", "family"))
+                    yield " ".join(filter(None, parts)), "".join(name.get("given") or ""), 1
+        except (AttributeError, TypeError):
+            skipped.add(str(item))

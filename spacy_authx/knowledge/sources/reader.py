@@ -1,0 +1,78 @@
+"""Read any name source, as what its content says that it is."""
+
+import re
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO
+
+from ...errors import ReadError
+from ...reading.files import decode, is_pdf, suffix_of
+from .names import Entry, Skipped, normalised
+from .tables import read_table
+
+SUFFIXES = frozenset(
+    ".tsv .csv .txt .ttl .nt .rdf .jsonld .json .xml .marcxml .bib .bibtex .ris .kb".split()
+)
+_SIGNS = {
+    "rdf": r"\A\s*<(?s:.*)<?\w*:?RDF\s[^>]*xmlns",
+    "ttl": r"^\s*(?:@prefix\s|@base\s|PREFIX\s+\w*:|(?:<[^>\s]+>|_:\S+)\s+(?:<[^>\s]+>|a)\s)",
+    "xml": r"\A\s*<[?!\w]",
+    "jsonld": r'\A\s*[\[{](?s:.*)"@(?:id|graph|context)"',
+    "csl": r"\A\s*(?:\[\s*[{\]]|\{)",
+    "bibtex": r"^\s*@[A-Za-z]+\s*[{(]",
+    "ris": r"^TY  - ",
+}
+_RDF = ("ttl", "nt", "rdf", "jsonld")
+HEAD = 8192
+
+
+@dataclass(frozen=True)
+class SourceOptions:
+    all_persons: bool = False  # of the GND, not only the differentiated ones
+    variants: bool = False
+    query: str | None = None
+
+
+def read_source(stream: BinaryIO, head: bytes, path: Path, options: SourceOptions) -> Iterator[Entry]:
+    """`head` is how the stream begins."""
+    skipped = Skipped()
+    for family, given, count in _entries(stream, _kind(head, path), options, skipped):
+        if name := normalised(family, given):
+            yield *name, count
+        else:
+            skipped.add(f"{family}, {given}")
+    if skipped.count:
+        examples = ", ".join(map(repr, skipped.examples))
+        warnings.warn(f"{path}: skipped {skipped.count:,} bad record(s), such as {examples}.", stacklevel=2)
+
+
+def _kind(head: bytes, path: Path) -> str:
+    if is_pdf(head):
+        raise ReadError("unreadable", "This is a PDF, where names were expected.")
+    # The signs are all ASCII, so this finds them in any encoding.
+    text = head.decode("ascii", "ignore").replace("\0", "").replace("\r", "\n")
+    kind = next((kind for kind, sign in _SIGNS.items() if re.search(sign, text, re.MULTILINE)), "table")
+    return "nt" if kind == "ttl" and suffix_of(path) == ".nt" else kind
+
+
+def _entries(stream: BinaryIO, kind: str, options: SourceOptions, skipped: Skipped) -> Iterator[Entry]:
+    # Each library is imported only by those who have its format.
+    if kind in _RDF and options.query:
+        from .sparql import read_query
+
+        return read_query(stream, kind, options.query, skipped)
+    if kind in _RDF:
+        from .gnd import read_gnd
+
+        return read_gnd(stream, kind, skipped, all_persons=options.all_persons, variants=options.variants)
+    if kind == "xml":
+        from .catalogues import read_catalogue
+
+        return read_catalogue(stream, skipped)
+    if kind == "table":
+        return read_table(decode(stream.read()), skipped)
+    from .bibliographies import read_bibtex, read_csl, read_ris
+
+    return {"bibtex": read_bibtex, "ris": read_ris, "csl": read_csl}[kind](decode(stream.read()), skipped)

@@ -1,0 +1,114 @@
+"""Lists of names and catalogue exports, as TSV or CSV, in the ways that spreadsheets save them."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from typing import NamedTuple
+
+from ...errors import ReadError
+from .names import Entry, Skipped, inverted_names
+
+_HEADERS = {
+    "family": r"(family|last|sur|nach|familien|zu)(name|names|namen)?",
+    "given": r"(given|first|fore|vor|ruf)(name|names|namen)?",
+    "count": r"count|n|freq|frequency|anzahl|häufigkeit|haeufigkeit",
+    "persons": r"(dc|dcterms)?(creator|contributor|author|editor|autor|verfasser|herausgeber|person)"
+    r"(s|en|in|innen|str|name)?|(full)?name[ns]?",
+}
+_SEPARATORS = "\t;,|"
+_COUNT = re.compile(r"(\d{1,3}(?:[., '\xa0\u202f]\d{3})+|\d{1,15})(?:[.,]0{1,2})?")
+HEADER_ROWS = 30
+
+
+class Columns(NamedTuple):
+    family: int | None = None
+    given: int | None = None
+    counts: int | None = None
+    persons: tuple[int, ...] = ()
+
+
+def read_table(text: str, skipped: Skipped) -> Iterator[Entry]:
+    lines = io.StringIO(text, newline=None)
+    top = list(islice(filter(str.strip, lines), HEADER_ROWS))
+    separator, columns, first = _layout(top)
+    header = next(_rows(top[first - 1 : first], separator, skipped), None)
+    counted = columns.counts is not None
+    for row in _rows(chain(top[first:], lines), separator, skipped):
+        row = [cell.strip() for cell in row]
+        if not any(row) or row[0].startswith("#"):
+            continue
+        cells: dict[int | None, str] = dict(enumerate(row))
+        count = _COUNT.fullmatch(cells.get(columns.counts, "") or "1") if counted else None
+        if counted and not count and row != header:
+            skipped.add(separator.join(row))
+            continue
+        times = int(re.sub(r"\D", "", count[1])) if count else 1
+        if columns.family is None or columns.given is None:
+            for column in columns.persons:
+                for family, given, _ in inverted_names(cells.get(column, ""), skipped):
+                    yield family, given, times
+        elif row == header:
+            continue  # Lists that were joined end to end repeat it.
+        elif columns.given in cells:
+            yield cells.get(columns.family, ""), cells[columns.given], times
+        else:
+            skipped.add(separator.join(row))
+
+
+def _rows(lines: Iterable[str], separator: str, skipped: Skipped) -> Iterator[list[str]]:
+    rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    if separator == "\t":  # Quotes are ordinary characters here, so a stray one swallows nothing.
+        rows = csv.reader(lines, delimiter=separator, quoting=csv.QUOTE_NONE)
+    while True:
+        try:
+            row = next(rows)
+        except StopIteration:
+            return
+        except csv.Error as error:
+            skipped.add(str(error))
+            continue
+        yield [cell[1:-1] if cell[:1] == cell[-1:] == '"' else cell for cell in row]
+
+
+def _columns(row: list[str]) -> Columns | None:
+    """What a row says if it is a header."""
+    names = [re.sub(r"[\W_]", "", cell.lower()) for cell in row]
+    found = {
+        kind: [n for n, name in enumerate(names) if re.fullmatch(pattern, name)]
+        for kind, pattern in _HEADERS.items()
+    }
+    count = found["count"][0] if found["count"] else None
+    if found["given"] and (families := found["family"] or found["persons"]):
+        return Columns(families[0], found["given"][0], count)
+    return Columns(counts=count, persons=tuple(found["persons"])) if found["persons"] else None
+
+
+def _layout(top: list[str]) -> tuple[str, Columns, int]:
+    """The separator, the columns, and the first line of data."""
+    tables = {mark: list(_rows(top, mark, Skipped())) for mark in _SEPARATORS}
+    for number, line in enumerate(top):
+        for mark in sorted(_SEPARATORS, key=lambda mark: -line.count(mark)):
+            row = next(_rows([line], mark, Skipped()), [])
+            if columns := _columns(row):
+                return mark, columns, number + 1
+    # Without a header: family, given and perhaps count, or "Family, Given" in one column.
+    for mark, rows in tables.items():
+        rows = [[cell for cell in row if cell.strip()] for row in rows]
+        wide = [row for row in rows if len(row) > 1]
+        if 2 * len(wide) >= len(rows) > 0 and not any("," in row[0] for row in wide) and mark != ",":
+            counted = any(len(row) > 2 and _COUNT.fullmatch(row[2].strip()) for row in wide)
+            return mark, Columns(0, 1, 2 if counted else None), 0
+    if any(len(row) == 3 and _COUNT.fullmatch(row[2].strip()) for row in tables[","]):
+        return ",", Columns(0, 1, 2), 0
+    if any(len(row) > 1 for row in tables[","] if '"' in top[-1]):
+        return ",", Columns(0, 1), 0
+    if 2 * sum("," in line for line in top) >= len(top):
+        counted = any(len(row) == 2 and _COUNT.fullmatch(row[1].strip()) for row in tables["\t"])
+        return "\t", Columns(counts=1 if counted else None, persons=(0,)), 0
+    raise ReadError(
+        "unreadable",
+        'Its names cannot be told apart. Give it the headers "family" and "given", or write '
+        'each name as "Family, Given".',
+    )

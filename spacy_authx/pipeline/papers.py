@@ -1,0 +1,70 @@
+"""A paper's layout, and the references found in it, as they travel in a Doc."""
+
+from functools import cache
+
+import numpy as np
+import spacy
+from spacy.tokenizer import Tokenizer
+from spacy.tokens import Doc, SpanGroup
+
+from ..reading.paper import LINE, Paper
+from ..reading.text import paper_from_text
+from ..segmenting.citation import Citation
+from ..segmenting.repair import Joiner
+from ..segmenting.segmenter import Segmentation
+from .tokens import spans_at
+
+LAYOUT, SOURCE = "spacy_authx.layout", "spacy_authx.source"
+REFERENCES, SECTIONS = "references", "reference_sections"
+
+
+class PaperInput(bytes):
+    """A serialised Doc. A pipeline opens that in its own vocabulary, and at any length."""
+
+    text: str
+
+    @classmethod
+    def of(cls, paper: Paper, source: str, lang: str) -> "PaperInput":
+        doc = _tokenizer(lang)(paper.text)
+        doc.user_data |= {LAYOUT: paper.lines.tobytes(), SOURCE: source.encode(errors="replace").decode()}
+        made = cls(doc.to_bytes())
+        made.text = paper.text
+        return made
+
+    def __repr__(self) -> str:
+        return f"<paper of {len(self.text):,} characters>"
+
+
+@cache
+def _tokenizer(lang: str) -> Tokenizer:
+    return spacy.blank(lang).tokenizer
+
+
+def paper_of(doc: Doc) -> Paper:
+    text = doc.text
+    if LAYOUT in doc.user_data:
+        lines = np.frombuffer(doc.user_data[LAYOUT], LINE)
+        if lines["end"].max(initial=0) == len(text.rstrip()):  # Else it is a copy of a part.
+            return Paper(text, lines)
+    return paper_from_text(text)
+
+
+def store_segmentation(doc: Doc, found: Segmentation) -> None:
+    references = [(citation.start, citation.end, "REFERENCE") for citation in found.citations]
+    sections = [(start, end, "REFERENCE_SECTION") for start, end in found.sections]
+    spans = spans_at(doc, references + sections)
+    attrs = {"citations": [(c.text, c.anchors, c.end, c.page, c.origin, c.follows_on) for c in found.citations]}
+    doc.spans[SECTIONS] = spans[len(references) :]
+    doc.spans[REFERENCES] = SpanGroup(doc, name=REFERENCES, spans=spans[: len(references)], attrs=attrs)
+
+
+def stored_citations(doc: Doc) -> list[Citation]:
+    """One for each span of doc.spans["references"], also for those that a user has put there."""
+    group = doc.spans[REFERENCES]
+    known = (Citation(text, list(map(tuple, anchors)), *rest) for text, anchors, *rest in group.attrs.get("citations", ()))
+    by_place = {(citation.start, citation.end): citation for citation in known}
+    places = [(span.start_char, span.end_char) for span in group]
+    if any(place not in by_place for place in places):
+        joiner = Joiner(paper_of(doc))
+        by_place = {place: by_place.get(place) or joiner.cite_range(*place) for place in places}
+    return [by_place[place] for place in places if by_place[place].text]

@@ -1,0 +1,51 @@
+"""Read a PDF with pdfminer.six, which is much slower, and manages some fonts that PDFium cannot."""
+
+import io
+import logging
+from collections.abc import Iterator
+from contextlib import closing
+from statistics import median
+
+import pypdfium2
+from pdfminer.high_level import extract_pages
+from pdfminer.layout import LAParams, LTChar, LTContainer, LTItem, LTTextLine
+
+from ..errors import ReadError
+from .layout import Fragment, Page
+from .options import ReadOptions
+from .pdfium import is_unread
+
+logging.getLogger("pdfminer").setLevel(logging.ERROR)
+
+
+def read_pages(content: bytes, options: ReadOptions, document: pypdfium2.PdfDocument) -> list[Page]:
+    """`document` is the same PDF, and says which pages are pictures."""
+    pages = []
+    layouts = extract_pages(
+        io.BytesIO(content), password=options.password or "", laparams=LAParams(all_texts=True)
+    )
+    try:
+        for number, layout in zip(range(len(document)), layouts, strict=False):
+            fragments = list(_fragments(layout, layout.height))
+            with closing(document[number]) as page:
+                unread = is_unread(page, " ".join(fragment.text for fragment in fragments))
+            pages.append(Page(layout.width, layout.height, fragments, unread))
+    except MemoryError:
+        raise
+    except Exception as error:  # On damaged files it raises errors of every kind.
+        if options.reader == "pdfminer":
+            message = f"pdfminer.six cannot read the PDF ({error!r}). Try --reader pdfium."
+            raise ReadError("unreadable", message) from None
+        return []
+    return pages
+
+
+def _fragments(item: LTItem, height: float) -> Iterator[Fragment]:
+    if isinstance(item, LTTextLine):
+        if letters := [part for part in item if isinstance(part, LTChar) and part.upright]:
+            baseline = height - median(letter.matrix[5] for letter in letters)
+            size = median(letter.size for letter in letters)
+            yield Fragment(item.get_text().strip(), item.x0, item.x1, baseline, size)
+    elif isinstance(item, LTContainer):
+        for part in item:
+            yield from _fragments(part, height)

@@ -1,0 +1,1 @@
+"""Active learning: which references to ask about, and asking."""

@@ -1,0 +1,51 @@
+"""Span JSONL in Prodigy's format. The answers of `review` are the same, with two keys more."""
+
+import json
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ..errors import AuthxError
+from ..labelled import ALL_LABELS, LabelledText, Mark
+from ..reading.files import read_text
+
+VERSION = 1
+
+
+class Task(NamedTuple):
+    labelled: LabelledText
+    answer: str = "accept"
+    is_ours: bool = True  # It says itself which labels are complete.
+
+    def to_line(self) -> bytes:
+        record = {
+            "text": self.labelled.text,
+            "spans": [mark._asdict() for mark in self.labelled.marks],
+            "answer": self.answer,
+            "complete": sorted(self.labelled.complete),
+            "version": VERSION,
+        }
+        return json.dumps(record, ensure_ascii=False).encode(errors="backslashreplace") + b"\n"
+
+
+def read_tasks(path: Path) -> list[Task]:
+    tasks = []
+    for number, line in enumerate(read_text(path).replace("\r", "\n").replace("\n\n", "\n").split("\n"), 1):
+        try:
+            tasks += [_task(json.loads(line))] if line.strip() else []
+        except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
+            raise AuthxError(
+                f'{path}, line {number}: expected JSON with "text" and "spans", each span with '
+                f'"start", "end" and "label" ({type(error).__name__}: {error}).'
+            ) from None
+    return tasks
+
+
+def _task(record: dict[str, Any]) -> Task:
+    is_ours, text = "complete" in record, record["text"] + ""
+    if is_ours and record.get("version", VERSION) > VERSION:
+        raise ValueError("it was written by a later release; upgrade spacy-authx")
+    marks = tuple(Mark(int(s["start"]), int(s["end"]), s["label"].upper()) for s in record.get("spans") or ())
+    if any(not 0 <= start <= end <= len(text) for start, end, _ in marks):
+        raise ValueError("a span lies outside its text")
+    complete = frozenset(record["complete"]) if is_ours else ALL_LABELS
+    return Task(LabelledText(text, marks, complete), record.get("answer", "accept"), is_ours)
