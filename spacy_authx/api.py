@@ -33,11 +33,15 @@ def read(path: str | PathLike, *, lang: str = "xx", **options: Any) -> PaperInpu
     except ReadError as error:
         raise ReadError(error.status, f"{path}: {error}") from None
     if paper.unread_pages:
-        warnings.warn(f"{path}: no usable text on pages {paper.unread_pages}. {NO_TEXT_REMEDY}", stacklevel=2)
+        warnings.warn(
+            f"{path}: no usable text on pages {paper.unread_pages}. {NO_TEXT_REMEDY}", stacklevel=2
+        )
     return PaperInput.of(paper, str(path), lang)
 
 
-def write(results: Doc | Iterable[Doc | Result], path: str | PathLike, format: str | None = None) -> None:
+def write(
+    results: Doc | Iterable[Doc | Result], path: str | PathLike, format: str | None = None
+) -> None:
     """Save the references of documents, in a format or in that of the path's extension."""
     writer = writer_of(choose_format(format, Path(path)))
     with replacing(Path(path)) as stream:
@@ -50,4 +54,8 @@ def _as_results(items: Iterable[Doc | Result]) -> Iterator[Result]:
             yield item
             continue
         source, found = item.user_data.get(SOURCE, f"doc {number}"), references(item)
-        yield Result(source, references=found) if found else Result(source, "no_references", "No references were found.")
+        yield (
+            Result(source, references=found)
+            if found
+            else Result(source, "no_references", "No references were found.")
+        )

@@ -56,15 +56,21 @@ class Census:
         for key in self._tallies:
             if key[2] and not _is_abbreviated(key):
                 full_names[key[0], key[1], key[2][0][0][0]].append(key)
-        merged: dict[Key, list[_Tally]] = {k: [t] for k, t in self._tallies.items() if not _is_abbreviated(k)}
+        merged: dict[Key, list[_Tally]] = {
+            k: [t] for k, t in self._tallies.items() if not _is_abbreviated(k)
+        }
         for key, tally in self._tallies.items():
             if _is_abbreviated(key):
                 candidates = full_names.get((key[0], key[1], key[2][0][0][0]), ()) if key[2] else ()
                 fitting = [full for full in candidates if _fits(key, full)]
                 merged.setdefault(fitting[0] if len(fitting) == 1 else key, []).append(tally)
-        ranked = sorted(merged, key=lambda key: -sum(t.as_author + t.as_editor for t in merged[key]))
+        ranked = sorted(
+            merged, key=lambda key: -sum(t.as_author + t.as_editor for t in merged[key])
+        )
         rows = [_row(merged[key], _is_abbreviated(key)) for key in ranked[:limit]]
-        return sorted(rows, key=lambda a: (-a.as_author - a.as_editor, -a.papers, a.family, a.given))
+        return sorted(
+            rows, key=lambda a: (-a.as_author - a.as_editor, -a.papers, a.family, a.given)
+        )
 
     def _count(self, name: Name) -> _Tally:
         if not name.family:
@@ -79,12 +85,16 @@ class Census:
 @lru_cache(1 << 18)
 def _key(family: str, given: str, suffix: str) -> Key:
     family, given = unicodedata.normalize("NFC", family), unicodedata.normalize("NFC", given)
-    if particles := TRAILING_PARTICLES.search(given.lower() if given.isupper() and "." not in given else given):
+    if particles := TRAILING_PARTICLES.search(
+        given.lower() if given.isupper() and "." not in given else given
+    ):
         family, given = f"{particles[0]} {family}", given[: particles.start()]
     words = [word for word, _ in _WORD.findall(family.casefold())]
     if len(words) > 1 and words[-1] in PARTICLES and family.split()[-1].islower():
         words = [words[-1], *words[:-1]]
-    family_key = "".join([*(_SHORT_PARTICLES.get(w, w) if "." in family else w for w in words[:-1]), *words[-1:]])
+    family_key = "".join(
+        [*(_SHORT_PARTICLES.get(w, w) if "." in family else w for w in words[:-1]), *words[-1:]]
+    )
     names: list[tuple[str, bool]] = []
     for word, stop in _WORD.findall(given):
         # "KL" is two initials, and "UTE" beside "MEIER" is a name.
@@ -101,13 +111,17 @@ def _is_abbreviated(key: Key) -> bool:
 
 def _fits(short: Key, full: Key) -> bool:
     pairs = zip(short[2], full[2], strict=False)
-    return len(short[2]) <= len(full[2]) and all(name.startswith(start) for (start, _), (name, _) in pairs)
+    return len(short[2]) <= len(full[2]) and all(
+        name.startswith(start) for (start, _), (name, _) in pairs
+    )
 
 
 def _row(tallies: list[_Tally], ambiguous: bool) -> Author:
     own = tallies[0].forms
     family, given, _ = max(own, key=lambda form: (not form[0].isupper(), own[form]))
-    forms = [", ".join(filter(None, form)) for tally in tallies for form, _ in tally.forms.most_common()]
+    forms = [
+        ", ".join(filter(None, form)) for tally in tallies for form, _ in tally.forms.most_common()
+    ]
     as_author, as_editor = sum(t.as_author for t in tallies), sum(t.as_editor for t in tallies)
     papers = len(set().union(*(tally.papers for tally in tallies)))
     return Author(family, given, as_author, as_editor, papers, ambiguous, forms)

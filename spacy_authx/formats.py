@@ -34,7 +34,9 @@ def choose_format(name: str | None, path: Path | None, default: str = "jsonl") -
     for name, (_, suffixes) in FORMATS.items():
         if path.suffix.lower() in suffixes.split():
             return name
-    raise AuthxError(f"No format has the extension {path.suffix}. Name one with --format: {', '.join(FORMATS)}.")
+    raise AuthxError(
+        f"No format has the extension {path.suffix}. Name one with --format: {', '.join(FORMATS)}."
+    )
 
 
 def writer_of(name: str) -> Writer:

@@ -40,7 +40,10 @@ class _SaysWhy(event.Listener):
         is_ours = compiling.data["dispatcher"].py_func.__module__.startswith("spacy_authx.")
         if is_ours and not self.has_spoken:
             self.has_spoken = True
-            print("spacy-authx is compiling its kernels, which takes a few seconds on first use.", file=sys.stderr)
+            print(
+                "spacy-authx is compiling its kernels, which takes a few seconds on first use.",
+                file=sys.stderr,
+            )
 
     def on_end(self, compiling: event.Event) -> None:
         pass

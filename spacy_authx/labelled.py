@@ -52,11 +52,20 @@ class LabelledText:
     weight: float = 1.0  # of its labels in the loss
 
 
-def name_parts(text: str, start: int, end: int, given: str | None, suffix: str | None = None) -> list[Mark]:
+def name_parts(
+    text: str, start: int, end: int, given: str | None, suffix: str | None = None
+) -> list[Mark]:
     """The parts of the person printed there. What is neither given name nor suffix is family name."""
     marks = []
     for label, part in (("GIVEN", given), ("SUFFIX", suffix)):
-        places = [m.span() for m in re.finditer(rf"(?<![^\W\d_]){re.escape(part)}(?![a-z])", text[start:end])] if part else []
+        places = (
+            [
+                m.span()
+                for m in re.finditer(rf"(?<![^\W\d_]){re.escape(part)}(?![a-z])", text[start:end])
+            ]
+            if part
+            else []
+        )
         if places:
             first, last = places[-1 if "," in text[start:end] else 0]
             marks.append(Mark(start + first, start + last, label))

@@ -15,8 +15,14 @@ def progress(title: str, total: int, *, logged: bool) -> Iterator[Callable[[str]
         from rich import progress as bars
         from rich.console import Console
 
-        columns = *bars.Progress.get_default_columns(), bars.MofNCompleteColumn(), "{task.fields[note]}"
-        with bars.Progress(*columns, console=Console(stderr=True), redirect_stdout=False, transient=True) as bar:
+        columns = (
+            *bars.Progress.get_default_columns(),
+            bars.MofNCompleteColumn(),
+            "{task.fields[note]}",
+        )
+        with bars.Progress(
+            *columns, console=Console(stderr=True), redirect_stdout=False, transient=True
+        ) as bar:
             task = bar.add_task(title, total=total, note="")
             yield lambda note: bar.update(task, advance=1, note=note)
         return

@@ -13,7 +13,9 @@ _FIELD = re.compile(r"<(\w+)>(.*?)</\1>")
 def read_cora(folder: Path) -> list[LabelledText]:
     lines = (folder / "cora.tagged.txt").read_text(encoding="latin-1").splitlines()
     return [
-        stripped(joined(marked(text.strip() + " ", tag.upper()) for tag, text in _FIELD.findall(line)))
+        stripped(
+            joined(marked(text.strip() + " ", tag.upper()) for tag, text in _FIELD.findall(line))
+        )
         for line in lines
         if line.strip()
     ]

@@ -17,10 +17,14 @@ def language_of(text: str) -> str:
 
 
 def real_stock(
-    names: Iterable[tuple[str, str, int]], labelled: Sequence[LabelledText], prose: Iterable[str] = ()
+    names: Iterable[tuple[str, str, int]],
+    labelled: Sequence[LabelledText],
+    prose: Iterable[str] = (),
 ) -> Stock:
     def values(label: str) -> list[str]:
-        found = (t.text[a:b].strip(" .,:;“”\"") for t in labelled for a, b, own in t.marks if own == label)
+        found = (
+            t.text[a:b].strip(' .,:;“”"') for t in labelled for a, b, own in t.marks if own == label
+        )
         return sorted({value for value in found if 2 < len(value) < 140 and value[0].isupper()})
 
     def by_language(real: Iterable[str], own: dict[str, list[str]]) -> dict[str, list[str]]:
@@ -32,17 +36,27 @@ def real_stock(
     people = [
         (family, given)
         for family, given, _ in names
-        if _NAME.fullmatch(family) and _NAME.fullmatch(given) and family.istitle() and given.istitle()
+        if _NAME.fullmatch(family)
+        and _NAME.fullmatch(given)
+        and family.istitle()
+        and given.istitle()
     ]
-    stock, given_names = Stock(random.Random(0).sample(people, min(len(people), 50_000))), set(GIVEN_NAMES)
+    stock, given_names = (
+        Stock(random.Random(0).sample(people, min(len(people), 50_000))),
+        set(GIVEN_NAMES),
+    )
     given_names |= {given for _, given in stock.people}
     bodies = [
         name
-        for name in values("EDITOR|CORPORATE") + values("EDITOR|CORPORATE_EDITOR") + values("CORPORATE_AUTHOR")
+        for name in values("EDITOR|CORPORATE")
+        + values("EDITOR|CORPORATE_EDITOR")
+        + values("CORPORATE_AUTHOR")
         if _BODY.fullmatch(name) and given_names.isdisjoint(re.split(r"\W+", name))
     ]
     stock.titles = by_language(values("TITLE"), stock.titles)
-    stock.journals = by_language((name for name in values("CONTAINER") if len(name) < 55), stock.journals)
+    stock.journals = by_language(
+        (name for name in values("CONTAINER") if len(name) < 55), stock.journals
+    )
     stock.bodies = by_language(bodies, stock.bodies)
     stock.prose = by_language(prose, stock.prose)
     stock.publishers += [name for name in values("PUBLISHER") if len(name) < 35]

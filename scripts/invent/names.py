@@ -9,7 +9,16 @@ from scripts.invent.works import Person
 from scripts.marked import joined, marked
 from spacy_authx.labelled import LabelledText
 
-_DEGREES = ("Dr. ", "Prof. ", "Prof. Dr. ", "Dr. phil. ", "Dipl.-Ing. ", "Dipl.-Psych. ", "Sir ", "Ms. ")
+_DEGREES = (
+    "Dr. ",
+    "Prof. ",
+    "Prof. Dr. ",
+    "Dr. phil. ",
+    "Dipl.-Ing. ",
+    "Dipl.-Psych. ",
+    "Sir ",
+    "Ms. ",
+)
 _DIGRAPH = re.compile(r"Chr|Ch|Th|Ph|St|.")
 
 
@@ -28,20 +37,31 @@ class NameStyle:
         """Choices are divided by bars. A ">" leads on to the later names, or the last separator."""
         first, _, later = chance.choice(forms.split("|")).partition(">")
         between, _, last = chance.choice(separators.split("|")).partition(">")
-        if "WOLF, A. B." in first and " and" in last.lower():
+        capitals = "WOLF" in first or chance.random() < 0.08
+        if (
+            capitals and "." in first and chance.random() < 0.5
+        ):  # Small capitals are read as capitals.
             last = last.upper()
-        return cls(first, later or first, between, last or between, chance.random() < 0.08)
+        return cls(first, later or first, between, last or between, capitals)
 
     def direct(self) -> "NameStyle":
         """As many styles print editors: with the given names first."""
-        form = "Anna Wolf" if "Anna" in self.first else "A. B. Wolf" if "." in self.first else self.first
+        form = (
+            "Anna Wolf"
+            if "Anna" in self.first
+            else "A. B. Wolf"
+            if "." in self.first
+            else self.first
+        )
         return replace(self, first=form, later=form)
 
     def print(
         self, names: Sequence[Person | str], role: str, language: str, chance: random.Random
     ) -> LabelledText:
         pieces: list[str | LabelledText] = []
-        shown = names[: chance.choice([1, 1, 2, 3])] if chance.random() < 0.2 and names[2:] else names
+        shown = (
+            names[: chance.choice([1, 1, 2, 3])] if chance.random() < 0.2 and names[2:] else names
+        )
         for number, name in enumerate(shown):
             if number:
                 last = ", . . . " if number > 5 and "&" in self.before_last else self.before_last
@@ -51,22 +71,29 @@ class NameStyle:
                 continue
             form = self.later if number else self.first
             titled = form.endswith(" Wolf") and chance.random() < 0.025
-            pieces += [chance.choice(_DEGREES) * titled, marked(self.person(name, form, chance), role)]
+            pieces += [
+                chance.choice(_DEGREES) * titled,
+                marked(self.person(name, form, chance), role),
+            ]
             pieces.append(", PhD" * (form.endswith(" Wolf") and chance.random() < 0.006))
         if len(shown) < len(names):
-            others = [" et al.", ", et al.", " et al"] + [" u.a.", " u. a."] * 2 * (language == "de")
+            others = [" et al.", ", et al.", " et al"] + [" u.a.", " u. a."] * 2 * (
+                language == "de"
+            )
             pieces.append(chance.choice(others))
         return joined(pieces)
 
     def person(self, person: Person, form: str, chance: random.Random) -> LabelledText:
         given = marked(_given_names(person.given, form, chance), "GIVEN")
-        family = person.family.upper() if self.capitals or "WOLF" in form else person.family
+        family = person.family.upper() if self.capitals else person.family
         whole = marked(f"{person.particle} {family}".strip(), "FAMILY")
         if form == "Wolf":
             return whole
         bare = form in ("Wolf AB", "Wolf, AB")
         comma = chance.choice([", ", ", ", " "]) if not bare else " "
-        suffix = [comma, marked(person.suffix.rstrip("." * bare), "SUFFIX")] if person.suffix else []
+        suffix = (
+            [comma, marked(person.suffix.rstrip("." * bare), "SUFFIX")] if person.suffix else []
+        )
         if form.endswith("Wolf"):
             return joined([given, " ", whole, *suffix])
         gap = ", " if "," in form else " "

@@ -5,7 +5,7 @@ import re
 import textwrap
 
 from scripts.invent.papers import Manuscript
-from spacy_authx.segmenting.segmenter import FIRST, INTERRUPTION, LATER, NOTE_FIRST, NOTE_LATER, OTHER
+from spacy_authx.segmenting.labels import FIRST, INTERRUPTION, LATER, NOTE_FIRST, NOTE_LATER, OTHER
 
 Row = tuple[str, int]
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -19,11 +19,19 @@ def type_out(paper: Manuscript, chance: random.Random) -> list[Row]:
     def block(text: str, first: int, later: int, indent: str = "") -> list[Row]:
         # Pasted text often breaks where the original did, in no regular place.
         own_width = width - chance.randint(0, 25) * (chance.random() < 0.15)
-        parts = re.split(r"(?<=[.:&,]) ", text) if width < 1000 and chance.random() < 0.25 else [text]
+        parts = (
+            re.split(r"(?<=[.:&,]) ", text) if width < 1000 and chance.random() < 0.25 else [text]
+        )
         cut = chance.randint(1, len(parts))
         lines = textwrap.wrap(" ".join(parts[:cut]), own_width, subsequent_indent=indent)
-        lines += textwrap.wrap(" ".join(parts[cut:]), own_width, initial_indent=indent, subsequent_indent=indent)
-        if len(lines) > 1 and chance.random() < 0.2 and (word := re.match(r"\w{3}(?=[a-z]{3})", lines[1])):
+        lines += textwrap.wrap(
+            " ".join(parts[cut:]), own_width, initial_indent=indent, subsequent_indent=indent
+        )
+        if (
+            len(lines) > 1
+            and chance.random() < 0.2
+            and (word := re.match(r"\w{3}(?=[a-z]{3})", lines[1]))
+        ):
             lines[:2] = f"{lines[0]} {word[0]}-", lines[1][3:]
         return [(line, later if n else first) for n, line in enumerate(lines)]
 
@@ -34,12 +42,19 @@ def type_out(paper: Manuscript, chance: random.Random) -> list[Row]:
     for paragraph in [paper.title] * (bool(paragraphs) and chance.random() < 0.4) + paragraphs:
         rows += [*block(paragraph, OTHER, OTHER), _BLANK]
     if paper.notes:
-        rows += [({"de": "Anmerkungen", "en": "Notes"}[paper.language], OTHER)] * (chance.random() < 0.4)
-        pattern, raised = chance.choice(["{} ", "{} ", "{}. ", "{}) ", "{}\n"]), chance.random() < 0.2
+        rows += [({"de": "Anmerkungen", "en": "Notes"}[paper.language], OTHER)] * (
+            chance.random() < 0.4
+        )
+        pattern, raised = (
+            chance.choice(["{} ", "{} ", "{}. ", "{}) ", "{}\n"]),
+            chance.random() < 0.2,
+        )
         for n, note in enumerate(paper.notes, first_note):
             number = f"{n} ".translate(_SUPERSCRIPTS) if raised else pattern.format(n)
             alone = number.endswith("\n")
-            rows += [(str(n), OTHER)] * alone + block(number * (not alone) + note, NOTE_FIRST, NOTE_LATER)
+            rows += [(str(n), OTHER)] * alone + block(
+                number * (not alone) + note, NOTE_FIRST, NOTE_LATER
+            )
         rows.append(_BLANK)
     rows += [(paper.heading, OTHER)] + [_BLANK] * chance.randint(0, 1)
     spaced, first_listed = chance.random() < 0.25, len(rows)

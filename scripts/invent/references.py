@@ -11,7 +11,15 @@ from scripts.invent.works import SCRIPTS, in_script, invent_work
 from scripts.marked import joined, marked
 from spacy_authx.labelled import LabelledText, Mark
 
-_SHARES = {"german": 7, "german-late": 2, "german-note": 2, "apa": 2, "harvard": 2, "romance": 1.5, "chicago": 2}
+_SHARES = {
+    "german": 7,
+    "german-late": 2,
+    "german-note": 2,
+    "apa": 2,
+    "harvard": 2,
+    "romance": 1.5,
+    "chicago": 2,
+}
 _DASHES = ["———", "—", "–", "---", "______", "——"]
 _SIGNALS = {
     "de": ["", "", "", "Vgl. ", "Vgl. ", "Siehe ", "Dazu ausführlich ", "So auch ", "Vgl. hierzu etwa ",
@@ -26,7 +34,10 @@ _SHORT = {
     "en": ["Ibid., {page}.", "{family} ({year}), p. {page}.", "{family}, op. cit., p. {page}.",
            "{family}, {word}, {page}.", "{family}, supra note {note}, at {page}."],
 }  # fmt: skip
-_LINKS = {"de": ["; ", "; ", "; vgl. auch ", "; sowie ", ". ", " und "], "en": ["; ", "; and ", "; see also ", ". "]}
+_LINKS = {
+    "de": ["; ", "; ", "; vgl. auch ", "; sowie ", ". ", " und "],
+    "en": ["; ", "; and ", "; see also ", ". "],
+}
 
 
 def choose_style(chance: random.Random) -> tuple[str, Style]:
@@ -35,21 +46,27 @@ def choose_style(chance: random.Random) -> tuple[str, Style]:
 
 
 def invent_list(stock: Stock, chance: random.Random, size: int) -> tuple[Style, list[LabelledText]]:
-    """In one style, and in alphabetical order if it prints family names first."""
     name, style = choose_style(chance)
+    script = "cyrillic" if name == "russian" else None
+    if name == "apa" and chance.random() < 0.1:
+        script = chance.choice(list(SCRIPTS))
+    return style, print_list(stock, chance, style, size, script)
+
+
+def print_list(
+    stock: Stock, chance: random.Random, style: Style, size: int, script: str | None = None
+) -> list[LabelledText]:
+    """In alphabetical order, if the style prints family names first."""
     works = [invent_work(stock, chance, style.language) for _ in range(size)]
-    if name == "russian" or (name == "apa" and chance.random() < 0.1):
-        script = "cyrillic" if name == "russian" else chance.choice(list(SCRIPTS))
-        works = [in_script(work, script) for work in works]
+    works = [in_script(work, script) for work in works] if script else works
     printed = [(style.print(work, chance), work) for work in works]
     if not style.authors.first.endswith("Wolf"):
         printed.sort(key=lambda pair: pair[0].text.lower())
     repeated = chance.choice(["", "", "", style.repeat_word(chance), chance.choice(_DASHES)])
-    references = [
+    return [
         style.print(work, chance, repeated) if repeated and n and chance.random() < 0.2 else text
         for n, (text, work) in enumerate(printed)
     ]
-    return style, references
 
 
 def invent_references(stock: Stock, chance: random.Random, size: int) -> Iterator[LabelledText]:
@@ -61,7 +78,9 @@ def invent_references(stock: Stock, chance: random.Random, size: int) -> Iterato
 def _without_a_space(reference: LabelledText, chance: random.Random) -> LabelledText:
     """As PDFs lose them, wherever the words can still be told apart."""
     text = reference.text
-    spaces = [found.start() for found in re.finditer(r"(?<=[,.:;)]) |(?<=[a-z]) (?=[A-Z(])", text[:90])]
+    spaces = [
+        found.start() for found in re.finditer(r"(?<=[,.:;)]) |(?<=[a-z]) (?=[A-Z(])", text[:90])
+    ]
     if not spaces:
         return reference
     at = chance.choice(spaces)
@@ -70,7 +89,11 @@ def _without_a_space(reference: LabelledText, chance: random.Random) -> Labelled
 
 
 def choose_note_style(chance: random.Random, language: str) -> Style:
-    names = ["german-note", "german-note", "german-late", "german"] if language == "de" else ["english-note"]
+    names = (
+        ["german-note", "german-note", "german-late", "german"]
+        if language == "de"
+        else ["english-note"]
+    )
     return Style.choose(chance.choice(names), chance)
 
 

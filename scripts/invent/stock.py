@@ -101,4 +101,6 @@ class Stock:
 
     @classmethod
     def invented(cls, chance: random.Random, n_people: int) -> "Stock":
-        return cls([(chance.choice(FAMILY_NAMES), chance.choice(GIVEN_NAMES)) for _ in range(n_people)])
+        return cls(
+            [(chance.choice(FAMILY_NAMES), chance.choice(GIVEN_NAMES)) for _ in range(n_people)]
+        )

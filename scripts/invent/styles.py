@@ -78,7 +78,7 @@ FAMILIES = {
         "{T} (<{L}: {U}|{L}>, {Y})<.|, {P}.>",
     ),
     "vancouver": Family(
-        "en", "Wolf AB", ", ", "{A}<. |. |: >", "{T}. {C}<.|> {Y}<;|; |, >{V}<({I})|>:<| >{P}.",
+        "en", "Wolf AB", ", ", "{A}<. |. |: >", "{T}. {C}<.|> {Y}<;|;|; |, >{V}<({I})|>:<| >{P}.",
         "{T}. In: {E}, {H}. {C}. {L}: {U}; {Y}. p. {P}.", "{T}. {L}: {U}; {Y}.",
     ),
     "springer": Family(
@@ -118,16 +118,23 @@ FAMILIES = {
     ),
 }  # fmt: skip
 _FIELDS = dict(
-    zip("YTCVIPULDW", "YEAR TITLE CONTAINER VOLUME ISSUE PAGES PUBLISHER PLACE DOI URL".split(), strict=True)
+    zip(
+        "YTCVIPULDW",
+        "YEAR TITLE CONTAINER VOLUME ISSUE PAGES PUBLISHER PLACE DOI URL".split(),
+        strict=True,
+    )
 )
-_EDITED = {"de": ["Hrsg.", "Hrsg.", "Hg.", "Hgg.", "eds."], "en": ["Eds.", "eds.", "Ed.", "ed.", "eds", "editors"]}
+_EDITED = {
+    "de": ["Hrsg.", "Hrsg.", "Hg.", "Hgg.", "eds."],
+    "en": ["Eds.", "eds.", "Ed.", "ed.", "eds", "editors"],
+}
 _REPEATED = {"de": ["ders.", "dies.", "Ders.", "Dies."], "en": ["idem", "Idem", "id.", "eadem"]}
 _WEB = {
     "de": "{T}. <Online unter: |URL: |Verfügbar unter |>{W}<.| (Zugriff am 3.5.2019).| [12.01.2012].>",
     "en": "{T}. <Retrieved from |Available at: |>{W}<.| (accessed 3 May 2019).|>",
 }
 _CONTRIBUTORS = {
-    "de": ["Übersetzt von {X}", "Aus dem Englischen von {X}", "Hrsg. von {E}", "Mit einem Vorwort von {X}",
+    "de": ["Übersetzt von {X}", "Aus dem Englischen von {X}", "Hrsg. von {E}", "Hg. v. {E}", "Hrsg. von {E}. Übersetzt von {X}", "Mit einem Vorwort von {X}",
            "Herausgegeben von {E}. Übers. von {X}", "2. Aufl", "3., überarbeitete Auflage"],
     "en": ["Translated by {X}", "Trans. {X}", "Edited by {E}", "Foreword by {X}", "2nd ed"],
 }  # fmt: skip
@@ -151,7 +158,9 @@ class Style:
         family = FAMILIES[name]
         authors = NameStyle.choose(family.forms, family.separators, chance)
         editors = authors.direct() if chance.random() < (0.9 if name == "apa" else 0.4) else authors
-        templates = {kind: settled(getattr(family, kind)) for kind in ("article", "chapter", "book")}
+        templates = {
+            kind: settled(getattr(family, kind)) for kind in ("article", "chapter", "book")
+        }
         templates |= {"web": settled(_WEB[family.language]), "edited": templates["book"]}
         if chance.random() < 0.15:
             templates["article"] += chance.choice(_LINKS)
@@ -161,8 +170,10 @@ class Style:
     def print(self, work: Work, chance: random.Random, repeated: str = "") -> LabelledText:
         """`repeated` is a word or a dash that stands for the authors."""
         template, opening = self.templates[work.kind], self.opening
-        if work.kind == "book" and chance.random() < 0.15:
-            template = template.replace("{T}", "{T}. " + chance.choice(_CONTRIBUTORS[self.language]))
+        if work.kind == "book" and chance.random() < 0.2:
+            template = template.replace(
+                "{T}", "{T}. " + chance.choice(_CONTRIBUTORS[self.language])
+            )
         if work.kind == "edited":
             opening = opening.replace("{A}", chance.choice(["{A} ({H})", "{A} ({H})", "{A}, {H}"]))
             if chance.random() < 0.1:
@@ -170,19 +181,28 @@ class Style:
         elif "{T}" in template and not repeated and chance.random() < 0.015:
             opening, template = "{T}. ({Y}). ", "{C}, {P}."
         elif not repeated and chance.random() < 0.006:
-            opening = opening.replace("{A}", chance.choice(["o. V.", "O.V.", "N.N.", "o. A.", "Anon."]))
+            opening = opening.replace(
+                "{A}", chance.choice(["o. V.", "O.V.", "N.N.", "o. A.", "Anon."])
+            )
         elif chance.random() < 0.05:
             template = template.replace(" ({H}):", ":")
         if chance.random() < 0.02:
-            opening = chance.choice(["Vgl. ", "Vgl. dazu ", "See ", "Siehe auch ", "12. ", "[7] "]) + opening
+            opening = (
+                chance.choice(["Vgl. ", "Vgl. dazu ", "See ", "Siehe auch ", "12. ", "[7] "])
+                + opening
+            )
 
         values: dict[str, str | LabelledText] = {
             key: marked(work.fields[label], label) for key, label in _FIELDS.items()
         }
-        role, leading = ("EDITOR", work.editors) if work.kind == "edited" else ("AUTHOR", work.authors)
+        role, leading = (
+            ("EDITOR", work.editors) if work.kind == "edited" else ("AUTHOR", work.authors)
+        )
         values["A"] = self.authors.print(leading, role, self.language, chance)
         if repeated:
-            values["A"] = marked(repeated, f"REPEATED_{role}") if repeated[0].isalpha() else repeated
+            values["A"] = (
+                marked(repeated, f"REPEATED_{role}") if repeated[0].isalpha() else repeated
+            )
         values["E"] = self.editors.print(work.editors, "EDITOR", self.language, chance)
         if "{E} (" in template and chance.random() < 0.08:
             values["E"] = marked(self.repeat_word(chance).lower(), "REPEATED_EDITOR")

@@ -15,7 +15,14 @@ TEMPLATES = [
     "[11pt]{article}", "[12pt]{report}", "[a5paper,10pt]{scrartcl}", "[twocolumn,9pt]{scrartcl}",
     "[twocolumn,a5paper,9pt]{scrartcl}", "[twocolumn,14pt]{scrartcl}",
 ]  # fmt: skip
-_SPECIAL = {sign: "\\" + sign for sign in "&%$#_{}"} | {"\\": "", "~": "", "^": "", "<": "", ">": "", '"': "''"}
+_SPECIAL = {sign: "\\" + sign for sign in "&%$#_{}"} | {
+    "\\": "",
+    "~": "",
+    "^": "",
+    "<": "",
+    ">": "",
+    '"': "''",
+}
 _UNSETTABLE = re.compile(r"[^ -~À-ÏÑ-ÖØ-Ýß-ïñ-öø-ý–—‘’“”]")
 
 
@@ -36,9 +43,14 @@ def _listing(paper: Manuscript, chance: random.Random) -> str:
         return f"\\begin{{thebibliography}}{{99}}\n{items}\n\\end{{thebibliography}}"
     hang = chance.choice([1, 1, 1.5, 2, 0, -1])
     space = chance.choice([0, 0, 2, 5]) if hang or paper.label else chance.choice([0, 3, 6])
-    shape = f"\\leftmargin={max(hang, 0)}em\\itemindent={-hang}em" if not paper.label else "\\leftmargin=3em\\labelwidth=2.5em"
+    shape = (
+        f"\\leftmargin={max(hang, 0)}em\\itemindent={-hang}em"
+        if not paper.label
+        else "\\leftmargin=3em\\labelwidth=2.5em"
+    )
     items = "\n".join(
-        f"\\item[{{{_escaped(label)}}}] {{}}{entry}" for label, entry in zip(paper.labels(), entries, strict=True)
+        f"\\item[{{{_escaped(label)}}}] {{}}{entry}"
+        for label, entry in zip(paper.labels(), entries, strict=True)
     )
     return (
         (f"\\section*{{{paper.heading}}}" if paper.heading else "\\bigskip")
@@ -58,10 +70,21 @@ def typeset(paper: Manuscript, chance: random.Random) -> bytes:
     source = "\n\n".join(
         [
             f"\\documentclass{template}",
-            chance.choice(["", "\\usepackage[T1]{fontenc}\\usepackage{lmodern}", "\\usepackage[T1]{fontenc}\\usepackage{times}"]),
+            chance.choice(
+                [
+                    "",
+                    "\\usepackage[T1]{fontenc}\\usepackage{lmodern}",
+                    "\\usepackage[T1]{fontenc}\\usepackage{times}",
+                ]
+            ),
             "\\usepackage{lineno}\\linenumbers" * numbered,
             f"\\begin{{document}}\\title{{{_escaped(paper.title)}}}\\author{{{_escaped(paper.author)}}}\\date{{}}\\maketitle",
-            chance.choice(["", f"\\pagestyle{{myheadings}}\\markboth{{{_escaped(paper.author)}}}{{{_escaped(paper.title[:40])}}}"]),
+            chance.choice(
+                [
+                    "",
+                    f"\\pagestyle{{myheadings}}\\markboth{{{_escaped(paper.author)}}}{{{_escaped(paper.title[:40])}}}",
+                ]
+            ),
             *paragraphs,
             _listing(paper, chance),
             f"\\section*{{{paper.back_heading}}}" * bool(paper.back_heading),
@@ -72,5 +95,7 @@ def typeset(paper: Manuscript, chance: random.Random) -> bytes:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "paper.tex").write_text(source, encoding="utf-8")
         command = ["pdflatex", "-interaction=batchmode", "-no-shell-escape", "paper.tex"]
-        subprocess.run(command, cwd=folder, capture_output=True, env={**os.environ, "SOURCE_DATE_EPOCH": "0"})
+        subprocess.run(
+            command, cwd=folder, capture_output=True, env={**os.environ, "SOURCE_DATE_EPOCH": "0"}
+        )
         return Path(folder, "paper.pdf").read_bytes()

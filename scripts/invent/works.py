@@ -46,7 +46,9 @@ def invent_person(stock: Stock, chance: random.Random) -> Person:
     if roll < 0.3:
         family = other
     elif roll < 0.42:
-        family = family[: max(len(family) // 2, 2)].rstrip(" -'’") + other[len(other) // 2 :].lower().replace(" ", "")
+        family = family[: max(len(family) // 2, 2)].rstrip(" -'’") + other[
+            len(other) // 2 :
+        ].lower().replace(" ", "")
     elif roll < 0.49:
         family += chance.choice(["-", "-", "-", "-", " ", " ", " ", " zu "]) + other
     elif roll < 0.505:
@@ -54,8 +56,15 @@ def invent_person(stock: Stock, chance: random.Random) -> Person:
     if " " not in given and "-" not in given and chance.random() < 0.22:
         second = second.split()[0]
         given += chance.choice([f" {second[0]}.", f" {second[0]}.", f" {second}", f"-{second}"])
-    elif " " not in given and chance.random() < 0.03:
-        given = chance.choice([f"{second[0]}. {given}", f"{given} del {second}", f"{given} de {second}"])
+    elif " " not in given and chance.random() < 0.04:
+        given = chance.choice(
+            [
+                f"{second[0]}. {given}",
+                f"{second[0]}. {given}",
+                f"{given} del {second}",
+                f"{given} de {second}",
+            ]
+        )
     particle = chance.choice(PARTICLES) if chance.random() < 0.06 else ""
     suffix = chance.choice(["Jr.", "Jr.", "Sr.", "III", "II"]) if chance.random() < 0.015 else ""
     return Person(family, given, particle, suffix)
@@ -66,13 +75,20 @@ def invent_work(stock: Stock, chance: random.Random, language: str) -> Work:
         return tuple(invent_person(stock, chance) for _ in range(chance.choice(sizes)))
 
     kind = chance.choices(["article", "chapter", "book", "edited", "web"], [36, 25, 25, 7, 7])[0]
-    authors, editors = people([1, 1, 1, 1, 2, 2, 2, 3, 3, 4, 5, 7]), people([1, 1, 1, 2, 2, 2, 3, 3, 4, 6])
+    authors, editors = (
+        people([1, 1, 1, 1, 2, 2, 2, 3, 3, 4, 5, 7]),
+        people([1, 1, 1, 2, 2, 2, 3, 3, 4, 6]),
+    )
     body, roll = chance.choice(stock.bodies[language]), chance.random()
     if chance.random() < 0.25:
         letters = "".join(word[0] for word in body.split() if word[0].isupper())
-        body = chance.choice([f"{body} ({letters})", f"{letters} ({body})", f"{body} e. V.", letters + "F"])
+        body = chance.choice(
+            [f"{body} ({letters})", f"{letters} ({body})", f"{body} e. V.", letters + "F"]
+        )
     if roll < (0.5 if kind == "web" else 0.12 if kind in ("book", "edited") else 0.02):
-        authors, editors = (authors, (body,)) if kind in ("chapter", "edited") else ((body,), editors)
+        authors, editors = (
+            (authors, (body,)) if kind in ("chapter", "edited") else ((body,), editors)
+        )
     elif roll > 0.985:
         authors += (body,)
     title = chance.choice(stock.titles[language])
@@ -84,7 +100,9 @@ def invent_work(stock: Stock, chance: random.Random, language: str) -> Work:
     fields = {
         "YEAR": str(chance.randint(chance.choice([1850, 1960, 1990, 1990]), 2026)),
         "TITLE": title,
-        "CONTAINER": chance.choice((stock.titles if kind == "chapter" else stock.journals)[language]),
+        "CONTAINER": chance.choice(
+            (stock.titles if kind == "chapter" else stock.journals)[language]
+        ),
         "VOLUME": str(chance.randint(1, 90)),
         "ISSUE": str(chance.randint(1, 12)),
         "PAGES": f"{page}{chance.choice('-–')}{page + chance.randint(1, 40)}",

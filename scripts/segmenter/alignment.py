@@ -23,7 +23,9 @@ class Found(NamedTuple):
 
 
 def _letters(text: str) -> str:
-    return "".join(unicodedata.normalize("NFKD", sign)[0].lower()[0] for sign in _LETTER.findall(text))
+    return "".join(
+        unicodedata.normalize("NFKD", sign)[0].lower()[0] for sign in _LETTER.findall(text)
+    )
 
 
 class Aligner:
@@ -31,7 +33,11 @@ class Aligner:
         [paper] = lines.papers
         self._starts = lines.starts
         spans = zip(lines.table["start"].tolist(), lines.table["end"].tolist(), strict=True)
-        places = [(n, m.start()) for n, span in enumerate(spans) for m in _LETTER.finditer(paper.text, *span)]
+        places = [
+            (n, m.start())
+            for n, span in enumerate(spans)
+            for m in _LETTER.finditer(paper.text, *span)
+        ]
         self._line, self._offset = np.array(places, int).reshape(-1, 2).T
         self._sizes = np.bincount(self._line)
         self._free = _letters("".join(paper.text[offset] for _, offset in places))
@@ -66,7 +72,9 @@ class Aligner:
             window = self._free[low : best + len(wanted) + slack]
             blocks = SequenceMatcher(None, window, wanted, autojunk=False).get_matching_blocks()
             shortest = 3 if slack == 40 else 7
-            matched = [low + a + i for a, _, size in blocks if size >= shortest for i in range(size)]
+            matched = [
+                low + a + i for a, _, size in blocks if size >= shortest for i in range(size)
+            ]
             if len(matched) > 0.93 * len(wanted):
                 break
         return np.array(matched, int)

@@ -14,8 +14,10 @@ from spacy_authx.chain.sequences import offsets_of
 from spacy_authx.chain.templates import Templates
 from spacy_authx.knowledge.lexicon import Lexicon
 from spacy_authx.labelled import LabelledText
-from spacy_authx.segmenting import notes, segmenter
+from spacy_authx.segmenting import labels, notes
 from spacy_authx.segmenting.attributes import LineAttributes
+from spacy_authx.segmenting.hindsight import Hindsight
+from spacy_authx.segmenting.line_tagger import LineTagger
 from spacy_authx.segmenting.lines import Lines
 from spacy_authx.tagging.features import Featurizer
 from spacy_authx.words.cues import Kind, kinds_of
@@ -49,6 +51,12 @@ LINE_FEATURES = [
     "edge close@-2", "edge@-1 end1@-2", "edge close@-1", "width firsts_after indent_peers",
     "width clues_around", "looks_first step@1 step indent", "medium start3", "medium after_names",
 ]  # fmt: skip
+HINDSIGHT_FEATURES = [
+    "indent_habit", "gap_habit", "room_habit", "stop_habit", "start_habit", "label_habit",
+    "aligned medium", "begins_alike", "so_far looks_first", "distance", "distance looks_first",
+    "list_size distance", "list_rank list_heading", "list_size list_rank", "list_cited list_rank",
+    "list_order list_size",
+]  # fmt: skip
 NOTE_FEATURES = [
     "", "word", "word@-1", "word@-2", "word@1", "before word", "word@-1 before", "before kind after",
     "kind@-1 before kind", "kind after kind@1", "kind@-2 before@-1 kind@-1 before", "kind@1 kind@2",
@@ -59,26 +67,36 @@ NOTE_FEATURES = [
     "clause_contents clause_before", "clause_after next_clause", "landmark clauses_since",
     "names_follow names_precede",
 ]  # fmt: skip
-LINE_VARIANCE, NOTE_VARIANCE = 0.5, 0.3
+VARIANCE = 0.3
 PAPERS_IN_BATCH = 200
 
 
-def fit_lines(papers: Sequence[LabelledPaper]) -> Labeller:
-    templates, hashes, allowed, lengths = Templates(LINE_FEATURES), [], [], []
-    for first in range(0, len(papers), PAPERS_IN_BATCH):
-        batch = papers[first : first + PAPERS_IN_BATCH]
-        lines = Lines([labelled.paper for labelled in batch])
-        hashes.append(templates.hashes(LineAttributes(lines), lines.offsets))
-        sources = np.split(lines.sources, lines.offsets[1:-1])
-        allowed += [labelled.allowed[own] for labelled, own in zip(batch, sources, strict=True)]
-        lengths += map(len, sources)
-    features = frequent_features(hashes, min_count=5, limit=60_000)
-    labeller = Labeller.untrained(build_crf(), segmenter.LEGAL, features)
-    sequences = labeller.encode(np.concatenate(hashes), offsets_of(lengths))
-    size = len(segmenter.LEGAL) - 1
+def fit_lines(papers: Sequence[LabelledPaper]) -> LineTagger:
+    first, more = Templates(LINE_FEATURES), Templates(HINDSIGHT_FEATURES)
+    batches = [papers[n : n + PAPERS_IN_BATCH] for n in range(0, len(papers), PAPERS_IN_BATCH)]
+    lines = [Lines([labelled.paper for labelled in batch]) for batch in batches]
+    attributes = list(map(LineAttributes, lines))
+    sources = [own for part in lines for own in np.split(part.sources, part.offsets[1:-1])]
+    allowed = np.concatenate([p.allowed[own] for p, own in zip(papers, sources, strict=True)])
+    offsets, size = offsets_of(list(map(len, sources))), len(labels.LEGAL) - 1
     sets = np.arange(1 << size)[:, None] >> np.arange(size) & 1 > 0
     weights = np.array([labelled.weight for labelled in papers])
-    return _fitted(labeller, Likelihood(sequences, np.concatenate(allowed), sets, weights), "Lines", LINE_VARIANCE)
+
+    hashes = [first.hashes(own, part.offsets) for own, part in zip(attributes, lines, strict=True)]
+    labeller = Labeller.untrained(build_crf(), labels.LEGAL, frequent_features(hashes, 5, 60_000))
+    sequences = labeller.encode(np.concatenate(hashes), offsets)
+    _fit(labeller, Likelihood(sequences, allowed, sets, weights), "Lines", 130)
+
+    extra = [
+        more.hashes(
+            Hindsight(own, labeller.lattice(known, part.offsets).best_labels()), part.offsets
+        )
+        for own, part, known in zip(attributes, lines, hashes, strict=True)
+    ]
+    second = labeller.widened(frequent_features(extra, 5, 20_000))
+    sequences = second.encode(np.hstack([np.concatenate(hashes), np.concatenate(extra)]), offsets)
+    _fit(second, Likelihood(sequences, allowed, sets, weights), "Lines again", 80)
+    return LineTagger(first, labeller, more, second)
 
 
 def fit_notes(texts: Sequence[LabelledText]) -> Labeller:
@@ -86,18 +104,23 @@ def fit_notes(texts: Sequence[LabelledText]) -> Labeller:
     inside, begins = np.zeros((2, len(tokens) + 1), bool)
     for note, origin in zip(texts, tokens.text_starts, strict=False):
         for start, end, _ in note.marks:
-            first, stop = tokens.ends.searchsorted(origin + start, "right"), tokens.starts.searchsorted(origin + end)
+            first, stop = (
+                tokens.ends.searchsorted(origin + start, "right"),
+                tokens.starts.searchsorted(origin + end),
+            )
             inside[first:stop], begins[first] = True, first < stop
     inside, begins = inside[:-1], begins[:-1]
     dated = Runs(begins | ~inside).count_so_far(kinds_of(tokens) == Kind.YEAR) > 0
-    labels = np.select([begins, ~inside, dated], [notes.BEGINS, notes.OUTSIDE, notes.DATED], notes.UNDATED)
+    gold = np.select(
+        [begins, ~inside, dated], [notes.BEGINS, notes.OUTSIDE, notes.DATED], notes.UNDATED
+    )
     labeller = Labeller.untrained(build_crf(), notes.LEGAL, frequent_features([hashes], 3, 40_000))
-    term = Likelihood.of_labels(labeller.encode(hashes, tokens.offsets), labels, len(notes.LEGAL) - 1)
+    term = Likelihood.of_labels(labeller.encode(hashes, tokens.offsets), gold, len(notes.LEGAL) - 1)
     term.weight = np.array([note.weight for note in texts])
-    return _fitted(labeller, term, "Notes", NOTE_VARIANCE)
-
-
-def _fitted(labeller: Labeller, term: Likelihood, title: str, variance: float) -> Labeller:
-    fit(labeller.model, [term], variance=variance, max_steps=150, title=title)
-    labeller.round_weights()
+    _fit(labeller, term, "Notes", 120)
     return labeller
+
+
+def _fit(labeller: Labeller, term: Likelihood, title: str, max_steps: int) -> None:
+    fit(labeller.model, [term], variance=VARIANCE, max_steps=max_steps, title=title)
+    labeller.round_weights()

@@ -9,7 +9,7 @@ import numpy as np
 from scripts.segmenter.alignment import Aligner, Found
 from spacy_authx.labelled import LabelledText, Mark
 from spacy_authx.reading.paper import Paper
-from spacy_authx.segmenting import segmenter as labels
+from spacy_authx.segmenting import labels
 from spacy_authx.segmenting.attributes import LineAttributes
 from spacy_authx.segmenting.cues import Heading
 from spacy_authx.segmenting.lines import Lines
@@ -21,7 +21,9 @@ NOTE_FIRST, NOTE_LATER = 1 << labels.NOTE_FIRST, 1 << labels.NOTE_LATER
 OTHER = 1 << labels.OTHER | 1 << labels.INTERRUPTION
 NOTE = NOTE_FIRST | NOTE_LATER
 ANY = OTHER | FIRST | LATER | NOTE
-_FULL = re.compile(r"Hr?s?g\.|\beds?\.|\b[Ii]n ?:|Verlag|Press|\d\): |[,.] [A-Z]\w+ \d{4}[,.]|http|www|, [A-Z]\.")
+_FULL = re.compile(
+    r"Hr?s?g\.|\beds?\.|\b[Ii]n ?:|Verlag|Press|\d\): |[,.] [A-Z]\w+ \d{4}[,.]|http|www|, [A-Z]\."
+)
 
 
 @dataclass
@@ -32,7 +34,9 @@ class LabelledPaper:
     notes: list[LabelledText] = field(default_factory=list)
 
 
-def label_typeset(paper: Paper, references: Sequence[str], notes: Sequence[str]) -> LabelledPaper | None:
+def label_typeset(
+    paper: Paper, references: Sequence[str], notes: Sequence[str]
+) -> LabelledPaper | None:
     """None if typesetting has lost something."""
     lines = Lines([paper])
     aligner, allowed = Aligner(lines), np.full(len(lines.texts), OTHER)
@@ -52,12 +56,18 @@ def label_gold(paper: Paper, gold: Sequence[LabelledText], cites_in_notes: bool)
     guessed, marked = allowed & OTHER == 0, (attributes.label > 0) & (attributes.counting > 0)
     # Long ones first, so that a short one is not found inside another.
     gold = sorted(gold, key=lambda reference: -len(reference.text))
-    placed = [(aligner.take(reference.text, last=not cites_in_notes), reference) for reference in gold]
+    placed = [
+        (aligner.take(reference.text, last=not cites_in_notes), reference) for reference in gold
+    ]
     in_notes = []
-    for found, reference in sorted((pair for pair in placed if pair[0]), key=lambda pair: pair[0].start):
+    for found, reference in sorted(
+        (pair for pair in placed if pair[0]), key=lambda pair: pair[0].start
+    ):
         first = found.lines[0]
         after_note = allowed[first - 1] & OTHER == 0 and allowed[first - 1] & NOTE
-        if cites_in_notes and (guessed[first] or marked[first] or not found.begins_line or after_note):
+        if cites_in_notes and (
+            guessed[first] or marked[first] or not found.begins_line or after_note
+        ):
             if attributes.section[first] != Heading.REFERENCES or guessed[first]:
                 in_notes.append((found, reference))
                 allowed[found.lines] = np.where(marked[found.lines], NOTE_FIRST, NOTE_LATER)
@@ -72,7 +82,11 @@ def label_gold(paper: Paper, gold: Sequence[LabelledText], cites_in_notes: bool)
     labelled = _on_all_lines(lines, allowed)
     notes = _notes(lines, allowed, in_notes)
     # Beside a list, notes are unlabelled. Those with no sign of a full citation teach commentary.
-    labelled.notes = notes if in_notes else [replace(n, weight=0.3) for n in notes if not _FULL.search(n.text)][:20]
+    labelled.notes = (
+        notes
+        if in_notes
+        else [replace(n, weight=0.3) for n in notes if not _FULL.search(n.text)][:20]
+    )
     return labelled
 
 
@@ -82,7 +96,9 @@ def _guessed_notes(attributes: LineAttributes) -> np.ndarray:
     endnotes = (attributes.section == Heading.NOTES) & (attributes.heading == 0)
     surely = (foot == 4) | (endnotes & (attributes.labelled_near == 3)) | (endnotes & counted)
     allowed = np.where((foot > 0) | endnotes | counted, OTHER | NOTE, OTHER)
-    allowed[surely] = np.where(counted, NOTE_FIRST, np.where(attributes.label > 0, NOTE, NOTE_LATER))[surely]
+    allowed[surely] = np.where(
+        counted, NOTE_FIRST, np.where(attributes.label > 0, NOTE, NOTE_LATER)
+    )[surely]
     return allowed
 
 
@@ -95,7 +111,9 @@ def _forgive_omissions(allowed: np.ndarray, attributes: LineAttributes) -> None:
             allowed[between[(attributes.edge[between] == 0) & (attributes.gap[between] < 3)]] = ANY
 
 
-def _notes(lines: Lines, allowed: np.ndarray, cited: list[tuple[Found, LabelledText]]) -> list[LabelledText]:
+def _notes(
+    lines: Lines, allowed: np.ndarray, cited: list[tuple[Found, LabelledText]]
+) -> list[LabelledText]:
     """The text of each note, with a mark around each citation that has a title."""
     groups: list[list[tuple[int, int]]] = []
     for n in np.flatnonzero((allowed & NOTE > 0) & (allowed & OTHER == 0)).tolist():

@@ -14,13 +14,20 @@ from scripts.invent.plain import type_out
 from scripts.invent.references import choose_note_style, invent_note, invent_references
 from scripts.invent.stock import Stock
 from scripts.invent.typeset import can_typeset, typeset
-from scripts.segmenter.labelling import FIRST, LATER, OTHER, LabelledPaper, label_gold, label_typeset
+from scripts.segmenter.labelling import (
+    FIRST,
+    LATER,
+    OTHER,
+    LabelledPaper,
+    label_gold,
+    label_typeset,
+)
 from scripts.segmenter.variants import as_text, excerpts, from_rows, rows_of, unwrapped
 from spacy_authx.errors import ReadError
 from spacy_authx.labelled import LabelledText
 from spacy_authx.reading.options import ReadOptions
 from spacy_authx.reading.reader import read_paper
-from spacy_authx.segmenting import segmenter
+from spacy_authx.segmenting import labels
 from spacy_authx.training.excite import gold_files, read_excite_file
 
 # The notes of this paper are mostly unlabelled, and would teach that they cite nothing.
@@ -37,14 +44,18 @@ def gold_papers(folder: Path) -> dict[str, LabelledPaper]:
                 paper = read_paper(pdfs[name], ReadOptions())
             except ReadError:
                 continue
-            papers[name] = label_gold(paper, read_excite_file(file), "footnote" in file.parent.parent.name)
+            papers[name] = label_gold(
+                paper, read_excite_file(file), "footnote" in file.parent.parent.name
+            )
     return papers
 
 
 def sentences(papers: Sequence[LabelledPaper]) -> Iterator[str]:
     for paper in papers:
         prose = " ".join(text for text, allowed in unwrapped(rows_of(paper)) if allowed == OTHER)
-        found = re.findall(r"(?<=[a-z)]\. )[A-Z][a-zäöü]+[ /,](?:[^.|]|al\.){30,250}[a-z)]\.(?= [A-Z])", prose)
+        found = re.findall(
+            r"(?<=[a-z)]\. )[A-Z][a-zäöü]+[ /,](?:[^.|]|al\.){30,250}[a-z)]\.(?= [A-Z])", prose
+        )
         yield from (text for n, text in enumerate(found) if n < 150 or _CITES_FIRST.match(text))
 
 
@@ -61,17 +72,25 @@ def typeset_papers(stock: Stock, lists: Sequence[list[str]], count: int) -> list
         notes = chance.choice([0, 0, 3, 15])
         size = chance.randint(8, 50) * (notes < 15 or chance.random() < 0.4)
         paper = invent_paper(stock, chance, chance.randint(12, 30), size, notes)
-        paper.references = [t for t in (chance.choice(lists)[:size] if seed % 2 else paper.references) if can_typeset(t)]
+        paper.references = [
+            t
+            for t in (chance.choice(lists)[:size] if seed % 2 else paper.references)
+            if can_typeset(t)
+        ]
         paper.notes = list(filter(can_typeset, paper.notes))
         return paper, typeset(paper, chance)
 
     with ThreadPoolExecutor() as pool:
         invented = list(pool.map(invent, range(count)))
-    labelled = (label_typeset(read_paper(pdf, ReadOptions()), m.references, m.notes) for m, pdf in invented)
+    labelled = (
+        label_typeset(read_paper(pdf, ReadOptions()), m.references, m.notes) for m, pdf in invented
+    )
     return [replace(paper, weight=INVENTED_WEIGHT) for paper in labelled if paper]
 
 
-def typed_papers(stock: Stock, lists: Sequence[list[str]], chance: random.Random, count: int) -> Iterator[LabelledPaper]:
+def typed_papers(
+    stock: Stock, lists: Sequence[list[str]], chance: random.Random, count: int
+) -> Iterator[LabelledPaper]:
     for _ in range(count):
         notes = chance.choice([0, 0, 0, 0, 2, 3, 8])
         size = chance.choice([1, 2, 2, 3, 4, 6, 15]) * (not notes or chance.random() < 0.2)
@@ -81,13 +100,21 @@ def typed_papers(stock: Stock, lists: Sequence[list[str]], chance: random.Random
         rows = type_out(paper, chance)
         if chance.random() < 0.1:  # An edited volume.
             rows += type_out(invent_paper(stock, chance, 2, 3, 0), chance)
-        outside = (segmenter.OTHER, segmenter.INTERRUPTION)
-        yield from_rows([(text, OTHER if label in outside else 1 << label) for text, label in rows], INVENTED_WEIGHT)
+        outside = (labels.OTHER, labels.INTERRUPTION)
+        yield from_rows(
+            [(text, OTHER if label in outside else 1 << label) for text, label in rows],
+            INVENTED_WEIGHT,
+        )
 
 
-def single_lines(stock: Stock, references: Sequence[str], chance: random.Random, count: int) -> Iterator[LabelledPaper]:
+def single_lines(
+    stock: Stock, references: Sequence[str], chance: random.Random, count: int
+) -> Iterator[LabelledPaper]:
     """One reference, or a little prose, as a string given to `nlp`."""
-    for text in [*chance.sample(references, count), *(t.text for t in invent_references(stock, chance, count))]:
+    for text in [
+        *chance.sample(references, count),
+        *(t.text for t in invent_references(stock, chance, count)),
+    ]:
         lines = textwrap.wrap(text, chance.randint(30, 90)) if chance.random() < 0.15 else [text]
         yield from_rows([(line, LATER if n else FIRST) for n, line in enumerate(lines)])
     # Prose that begins as a reference does is the hardest to tell from one.
@@ -96,7 +123,9 @@ def single_lines(stock: Stock, references: Sequence[str], chance: random.Random,
         rest = invent_paragraph(stock, chance, language_of(text), chance.choice([0, 1, 3]))
         yield from_rows([(f"{text} {rest}", OTHER)])
     for _ in range(2 * count):
-        prose = invent_paragraph(stock, chance, chance.choice(["de", "en"]), chance.choice([1, 1, 2, 4]))
+        prose = invent_paragraph(
+            stock, chance, chance.choice(["de", "en"]), chance.choice([1, 1, 2, 4])
+        )
         yield from_rows([(prose, OTHER)])
 
 

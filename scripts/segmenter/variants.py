@@ -20,7 +20,10 @@ def from_rows(rows: Sequence[Row], weight: float = 1.0) -> LabelledPaper:
 
 def rows_of(labelled: LabelledPaper) -> list[Row]:
     lines, text = labelled.paper.lines, labelled.paper.text
-    return [(text[a:b], c) for a, b, c in zip(lines["start"], lines["end"], labelled.allowed, strict=True)]
+    return [
+        (text[a:b], c)
+        for a, b, c in zip(lines["start"], lines["end"], labelled.allowed, strict=True)
+    ]
 
 
 def as_text(labelled: LabelledPaper, chance: random.Random) -> LabelledPaper:
@@ -28,9 +31,13 @@ def as_text(labelled: LabelledPaper, chance: random.Random) -> LabelledPaper:
     lines, rows = labelled.paper.lines, []
     breaks, layout = chance.random() < 0.7, chance.random() < 0.25
     margins = {page: lines["left"][lines["page"] == page].min() for page in set(lines["page"])}
-    for line, previous, (text, allowed) in zip(lines, np.roll(lines, 1), rows_of(labelled), strict=True):
+    for line, previous, (text, allowed) in zip(
+        lines, np.roll(lines, 1), rows_of(labelled), strict=True
+    ):
         if layout:
-            rows += [("", OTHER)] * int(line["baseline"] - previous["baseline"] > 1.7 * line["size"])
+            rows += [("", OTHER)] * int(
+                line["baseline"] - previous["baseline"] > 1.7 * line["size"]
+            )
             text = " " * round(float(line["left"] - margins[line["page"]]) / 5) + text
         rows.append(("\f" * int(breaks and line["page"] > previous["page"]) + text, allowed))
     return from_rows(rows, labelled.weight)
@@ -59,6 +66,9 @@ def excerpts(labelled: LabelledPaper, chance: random.Random, count: int) -> Iter
             yield from_rows(rows[firsts[at] : stop][:40])
         for _ in range(count * 3):
             at = chance.randrange(len(rows))
-            prose = rows[at : at + (chance.choice([1, 1, 1, 2]) if len(rows[at][0]) > 120 else chance.randint(2, 9))]
+            prose = rows[
+                at : at
+                + (chance.choice([1, 1, 1, 2]) if len(rows[at][0]) > 120 else chance.randint(2, 9))
+            ]
             if all(allowed == OTHER for _, allowed in prose):
                 yield from_rows(prose)

@@ -14,7 +14,9 @@ from .job import Source
 PAPERS = frozenset(["", *".pdf .txt .text .md .doc .docx .odt .rtf .htm .html .mhtml".split()])
 
 
-def find_sources(paths: Sequence[Path], options: ReadOptions, ignored: Sequence[Path] = ()) -> list[Source]:
+def find_sources(
+    paths: Sequence[Path], options: ReadOptions, ignored: Sequence[Path] = ()
+) -> list[Source]:
     """Each file once, in a stable order. In folders, the `ignored` files are passed over."""
     sources: dict[Path, Source] = {}
     own, others = {path.resolve() for path in ignored}, []
@@ -31,13 +33,18 @@ def find_sources(paths: Sequence[Path], options: ReadOptions, ignored: Sequence[
     if not sources:
         raise AuthxError(f"There are no PDF or text files in {', '.join(map(str, paths))}.")
     if others:
-        warnings.warn(f"Passed over {len(others):,} file(s) that are no papers, such as {others[0]}.", stacklevel=2)
+        warnings.warn(
+            f"Passed over {len(others):,} file(s) that are no papers, such as {others[0]}.",
+            stacklevel=2,
+        )
     return list(sources.values())
 
 
 def _is_paper(file: Path) -> bool:
     if not file.is_file():
-        return file.is_symlink() and not file.exists()  # A broken link is reported; a pipe would hang.
+        return (
+            file.is_symlink() and not file.exists()
+        )  # A broken link is reported; a pipe would hang.
     if suffix_of(file) in PAPERS:
         return True
     with suppress(ReadError), opened(file) as stream:

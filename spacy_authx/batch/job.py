@@ -34,7 +34,9 @@ class Outcome:
 
     @classmethod
     def of(cls, result: Result) -> "Outcome":
-        outcome = cls(result.source, result.status, result.message, len(result.references), to_line(result))
+        outcome = cls(
+            result.source, result.status, result.message, len(result.references), to_line(result)
+        )
         outcome.__dict__["result"] = result
         return outcome
 
@@ -67,7 +69,9 @@ class Job:
         from ..extractor import Extractor
 
         loaded = Extractor.load(self.model)
-        return replace(loaded, input=self.input, n_best=self.n_best, min_confidence=self.min_confidence)
+        return replace(
+            loaded, input=self.input, n_best=self.n_best, min_confidence=self.min_confidence
+        )
 
     def prepare(self) -> None:
         """Raise whatever would fail for every file."""
@@ -86,9 +90,13 @@ class Job:
             paper = read_paper(source.content, self.reading, text_only=self.input == "references")
         except ReadError as error:
             return Result(source.name, error.status, error.message)
-        result = Result(source.name, "ok", None, self.extractor.references([paper])[0], paper.unread_pages)
+        result = Result(
+            source.name, "ok", None, self.extractor.references([paper])[0], paper.unread_pages
+        )
         if paper.unread_pages:
-            result.message = f"No usable text on page {_ranges(paper.unread_pages)}. {NO_TEXT_REMEDY}"
+            result.message = (
+                f"No usable text on page {_ranges(paper.unread_pages)}. {NO_TEXT_REMEDY}"
+            )
         if not result.references:
             # A repository's cover sheet may be all the text that a scan has.
             is_scan = 2 * len(paper.unread_pages) >= paper.text.count("\f") > 0

@@ -41,7 +41,12 @@ class Journal:
             for line in stream:
                 try:
                     record = json.loads(line)
-                    facts = record["source"], record["status"], record.get("message"), len(record["references"])
+                    facts = (
+                        record["source"],
+                        record["status"],
+                        record.get("message"),
+                        len(record["references"]),
+                    )
                 except (ValueError, KeyError, TypeError):
                     return
                 if line.endswith(b"\n"):

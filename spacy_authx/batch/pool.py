@@ -27,7 +27,9 @@ def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def run(job: Job, sources: Sequence[Source], jobs: int | None = None, scheduler: str | None = None) -> Generator[Outcome, None, None]:
+def run(
+    job: Job, sources: Sequence[Source], jobs: int | None = None, scheduler: str | None = None
+) -> Generator[Outcome, None, None]:
     jobs = min(jobs or available_cores(), len(sources))
     if not sources:
         return
@@ -76,7 +78,9 @@ def _cluster(address: str) -> Iterator[tuple[Executor, int]]:
     try:
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
-        raise AuthxError(f"No Dask scheduler answers at {address} ({error}). Check the address.") from None
+        raise AuthxError(
+            f"No Dask scheduler answers at {address} ({error}). Check the address."
+        ) from None
     with client:
         yield client.get_executor(pure=False), max(sum(client.nthreads().values()), 4)
 

@@ -22,7 +22,9 @@ from ..reading.options import MEGABYTE
 from ..records import Result
 from .job import Job, Outcome, Source
 
-_START = "import sys; sys.path[:] = sys.argv[1:]; from spacy_authx.batch.worker import serve; serve()"
+_START = (
+    "import sys; sys.path[:] = sys.argv[1:]; from spacy_authx.batch.worker import serve; serve()"
+)
 # Workers already fill the cores.
 _ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 POLL_SECONDS = 0.1
@@ -47,7 +49,10 @@ class Worker:
                 outcome = self._answers.get(timeout=min(POLL_SECONDS, self.job.seconds))
                 if outcome is not _CLOSED:
                     return outcome
-                failure = "unreadable", "Reading it crashed the worker. Try --reader pdfminer, or repair the file."
+                failure = (
+                    "unreadable",
+                    "Reading it crashed the worker. Try --reader pdfminer, or repair the file.",
+                )
             failure = failure or self._past_limits(process, deadline)
         self._kill()
         return Outcome.of(Result(source.name, *failure))
@@ -77,7 +82,10 @@ class Worker:
             return "timeout", f"It took more than {self.job.seconds:g} seconds. Raise --timeout."
         with suppress(psutil.Error):
             if process.memory_info().rss > self.job.max_memory * MEGABYTE:
-                return "too_large", f"It needs more than {self.job.max_memory:g} MB. Raise --max-memory."
+                return (
+                    "too_large",
+                    f"It needs more than {self.job.max_memory:g} MB. Raise --max-memory.",
+                )
         return None
 
     def _kill(self) -> None:
@@ -109,9 +117,13 @@ def serve() -> None:
         try:
             result = job.run(source)
         except MemoryError:
-            result = Result(source.name, "too_large", "It needs more memory than there is. Split it.")
+            result = Result(
+                source.name, "too_large", "It needs more memory than there is. Split it."
+            )
         except Exception as error:
-            result = Result(source.name, "unreadable", f"Reading it failed ({error!r}). Please report this.")
+            result = Result(
+                source.name, "unreadable", f"Reading it failed ({error!r}). Please report this."
+            )
         _send(answers, replace(Outcome.of(result)))
 
 

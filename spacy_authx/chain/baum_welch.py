@@ -19,7 +19,9 @@ class _Counts(Likelihood):
 
     def loss(self, lattice: Lattice, window: Window) -> tuple[float, Gradient]:
         observed, weights = self.observe(lattice, window)
-        return -weights @ np.where(weights > 0, observed.log_totals, 0.0), observed.expectations(weights)
+        return -weights @ np.where(weights > 0, observed.log_totals, 0.0), observed.expectations(
+            weights
+        )
 
 
 def reestimate(model: ChainModel, terms: Sequence[Term]) -> Iterator[tuple[float, np.ndarray]]:

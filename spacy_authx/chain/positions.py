@@ -12,6 +12,11 @@ def stepped(counts: np.ndarray) -> np.ndarray:
     return _STEPS.take(counts, mode="clip")
 
 
+def binned(values: np.ndarray, *edges: float) -> np.ndarray:
+    """How many of the edges each value is above."""
+    return np.array(edges).searchsorted(values)
+
+
 class Runs:
     """A division of positions into runs: sequences, or parts of them."""
 

@@ -13,7 +13,9 @@ from ..errors import AuthxError
 from . import evaluate, extract, kb, results, review, train
 from .options import APP_SETTINGS
 
-app = typer.Typer(help="Find the references in research papers, and say who wrote them.", **APP_SETTINGS)
+app = typer.Typer(
+    help="Find the references in research papers, and say who wrote them.", **APP_SETTINGS
+)
 for command in (
     extract.extract, extract.parse, results.authors, results.convert, train.train,
     evaluate.evaluate, review.review,
@@ -32,7 +34,9 @@ def main() -> None:
     except AuthxError as error:
         sys.exit(f"Error: {error}")
     except OSError as error:
-        remedy = " Free some space; `extract` and `parse` then go on with --resume." * (error.errno == errno.ENOSPC)
+        remedy = " Free some space; `extract` and `parse` then go on with --resume." * (
+            error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+        )
         _discard_output()
         sys.exit(f"Error: {error.filename or 'The output'}: {error.strerror or error}.{remedy}")
 

@@ -43,10 +43,14 @@ def run_batch(
     if output and (suffix_of(output) not in PAPERS or _is_our_page(output)):
         own.append(output)
     sources = find_sources(inputs, job.reading, own)
-    require_apart(output, (source.content for source in sources if isinstance(source.content, Path)))
+    require_apart(
+        output, (source.content for source in sources if isinstance(source.content, Path))
+    )
     if journal:
         if journal.path.exists() and journal.path.stat().st_size and not resume:
-            warnings.warn(f"Starting over. --resume would have gone on from {journal.path}.", stacklevel=1)
+            warnings.warn(
+                f"Starting over. --resume would have gone on from {journal.path}.", stacklevel=1
+            )
         done = journal.start(resume=resume, finished=output if format == "jsonl" else None)
         sources = [source for source in sources if source.name not in done]
 
@@ -54,10 +58,21 @@ def run_batch(
     try:
         with closing(pool.run(job, sources, jobs, scheduler)) as running:
             # A bar would garble a table on the same terminal.
-            outcomes = running if output is None and sys.stdout.isatty() else _with_progress(running, len(sources))
-            _write(summary.count(journal.record(outcomes) if journal else outcomes), output, format, journal)
+            outcomes = (
+                running
+                if output is None and sys.stdout.isatty()
+                else _with_progress(running, len(sources))
+            )
+            _write(
+                summary.count(journal.record(outcomes) if journal else outcomes),
+                output,
+                format,
+                journal,
+            )
     except KeyboardInterrupt:
-        typer.echo("Stopped." + " Run the same command with --resume to finish." * bool(journal), err=True)
+        typer.echo(
+            "Stopped." + " Run the same command with --resume to finish." * bool(journal), err=True
+        )
         raise typer.Exit(130) from None
     finally:
         if journal and journal.path.exists() and not journal.path.stat().st_size:
@@ -66,7 +81,9 @@ def run_batch(
     raise typer.Exit(int(bool(summary.n_failed)))
 
 
-def _write(outcomes: Iterable[Outcome], output: Path | None, format: str, journal: Journal | None) -> None:
+def _write(
+    outcomes: Iterable[Outcome], output: Path | None, format: str, journal: Journal | None
+) -> None:
     if format == "jsonl" and output and journal:
         for _ in outcomes:
             pass
@@ -117,5 +134,7 @@ class _Summary:
 
     def show(self) -> None:
         counts = ", ".join(f"{count:,} {status}" for status, count in self.statuses.most_common())
-        total = f"{self.n_references:,} reference(s) in {self.statuses.total():,} file(s): {counts}."
+        total = (
+            f"{self.n_references:,} reference(s) in {self.statuses.total():,} file(s): {counts}."
+        )
         typer.echo("\n".join([*self.remarks, *self.failures, total]), err=True)

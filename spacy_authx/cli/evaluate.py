@@ -14,10 +14,16 @@ if TYPE_CHECKING:
 
 
 def evaluate(
-    gold: Annotated[list[Path], Argument(metavar="GOLD...", help="Span JSONL, a DocBin, or EXCITE's folder.")],
+    gold: Annotated[
+        list[Path], Argument(metavar="GOLD...", help="Span JSONL, a DocBin, or EXCITE's folder.")
+    ],
     model: o.Model = None,
-    errors: Annotated[bool, Option("--errors", help="List each reference that has an error.")] = False,
-    output: Annotated[Path | None, Option("-o", "--output", help="Save the figures as JSON too.")] = None,
+    errors: Annotated[
+        bool, Option("--errors", help="List each reference that has an error.")
+    ] = False,
+    output: Annotated[
+        Path | None, Option("-o", "--output", help="Save the figures as JSON too.")
+    ] = None,
 ) -> None:
     """Report precision, recall and F1 for each label."""
     from ..export.citations import printable
@@ -38,10 +44,18 @@ def evaluate(
     rows = {**dict(sorted(scores.by_label.items())), "all names": scores.names()}
     typer.echo(f"{'label':10}{'P':>7}{'R':>7}{'F1':>7}{'gold':>7}")
     for label, counts in rows.items():
-        typer.echo(f"{label:10}" + "".join(f"{figure:7.3f}" for figure in counts.figures().values()) + f"{counts.gold:7}")
+        typer.echo(
+            f"{label:10}"
+            + "".join(f"{figure:7.3f}" for figure in counts.figures().values())
+            + f"{counts.gold:7}"
+        )
     if output:
         with replacing(output) as stream:
-            stream.write(json.dumps({label: counts.figures() for label, counts in rows.items()}, indent=2).encode())
+            stream.write(
+                json.dumps(
+                    {label: counts.figures() for label, counts in rows.items()}, indent=2
+                ).encode()
+            )
 
 
 def _read_docbin(path: Path) -> list["LabelledText"]:

@@ -8,8 +8,12 @@ from typer import Argument, Option
 from ..reading.options import ReadOptions
 from . import options as o
 
-Inputs = Annotated[list[Path], Argument(metavar="INPUT...", help="Files, folders, or - for standard input.")]
-NBest = Annotated[int, Option(min=0, max=100, help="Add this many readings of each reference to jsonl.")]
+Inputs = Annotated[
+    list[Path], Argument(metavar="INPUT...", help="Files, folders, or - for standard input.")
+]
+NBest = Annotated[
+    int, Option(min=0, max=100, help="Add this many readings of each reference to jsonl.")
+]
 MinConfidence = Annotated[float, Option(min=0, max=1, help="Leave out names that are less sure.")]
 Resume = Annotated[bool, Option("--resume", help="Finish a batch that was stopped. Needs -o.")]
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask cluster.")]
@@ -41,9 +45,13 @@ def _command(name: str, summary: str, one_for_each_line: bool):  # type: ignore[
         from ..batch.job import Job
         from .batch import run_batch
 
-        reading = ReadOptions(reader, ocr, ocr_languages, password, max_megabytes, max_pages, max_line_length)
+        reading = ReadOptions(
+            reader, ocr, ocr_languages, password, max_megabytes, max_pages, max_line_length
+        )
         input = "references" if one_for_each_line else "auto"
-        job = Job(model and model.absolute(), input, reading, n_best, min_confidence, timeout, max_memory)  # type: ignore[arg-type]
+        job = Job(
+            model and model.absolute(), input, reading, n_best, min_confidence, timeout, max_memory
+        )  # type: ignore[arg-type]
         run_batch(job, inputs, output, format, jobs=jobs, scheduler=scheduler, resume=resume)
 
     command.__name__, command.__doc__ = name, summary

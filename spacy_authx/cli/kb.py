@@ -15,13 +15,26 @@ app = typer.Typer(help="Build, export and try out a knowledge base of names.", *
 
 @app.command()
 def build(
-    sources: Annotated[list[Path], Argument(metavar="SOURCE...", help="Name lists, catalogues, bibliographies or RDF.")],
+    sources: Annotated[
+        list[Path],
+        Argument(metavar="SOURCE...", help="Name lists, catalogues, bibliographies or RDF."),
+    ],
     output: Annotated[Path, Option("-o", "--output", help="The knowledge base to write.")],
-    max_names: Annotated[int | None, Option(min=1, help="Keep only the most frequent names.")] = None,
-    all_persons: Annotated[bool, Option("--all-persons", help="Take the GND's undifferentiated persons too.")] = False,
-    variants: Annotated[bool, Option("--variants", help="Take the GND's variant names too.")] = False,
-    query: Annotated[Path | None, Option(help="A file with a SPARQL query that selects ?family and ?given.")] = None,
-    no_strings: Annotated[bool, Option("--no-strings", help="Store only hashes, which cannot be exported.")] = False,
+    max_names: Annotated[
+        int | None, Option(min=1, help="Keep only the most frequent names.")
+    ] = None,
+    all_persons: Annotated[
+        bool, Option("--all-persons", help="Take the GND's undifferentiated persons too.")
+    ] = False,
+    variants: Annotated[
+        bool, Option("--variants", help="Take the GND's variant names too.")
+    ] = False,
+    query: Annotated[
+        Path | None, Option(help="A file with a SPARQL query that selects ?family and ?given.")
+    ] = None,
+    no_strings: Annotated[
+        bool, Option("--no-strings", help="Store only hashes, which cannot be exported.")
+    ] = False,
 ) -> None:
     """Build a knowledge base from sources of names."""
     from ..knowledge.base import KnowledgeBase
@@ -30,14 +43,18 @@ def build(
     from ..replacing import replacing, require_apart
 
     require_apart(output, (file for source in sources for file in files_in(source, SUFFIXES)))
-    base = KnowledgeBase.build(sources, SourceOptions(all_persons, variants, query and read_text(query)), max_names)  # type: ignore[arg-type]
+    base = KnowledgeBase.build(
+        sources, SourceOptions(all_persons, variants, query and read_text(query)), max_names
+    )  # type: ignore[arg-type]
     with replacing(output) as stream:
         stream.write((replace(base, table=None) if no_strings else base).to_bytes())
     typer.echo(f"{base.size:,} name(s) in {output}.", err=True)
 
 
 @app.command()
-def export(kb: Annotated[Path, Argument(help="A built knowledge base.")], output: o.Output = None) -> None:
+def export(
+    kb: Annotated[Path, Argument(help="A built knowledge base.")], output: o.Output = None
+) -> None:
     """Write the names as TSV: family, given, count."""
     from ..knowledge.base import HEADER, KnowledgeBase
     from ..replacing import require_apart
@@ -52,9 +69,16 @@ def export(kb: Annotated[Path, Argument(help="A built knowledge base.")], output
 @app.command()
 def match(
     reference: Annotated[str, Argument(help="The text of one reference.")],
-    names: Annotated[list[Path] | None, Option(help="A knowledge base or source. By default, the packaged names.")] = None,
-    thesis: Annotated[bool, Option("--thesis", help="Count every match, and never abstain.")] = False,
-    output: Annotated[Path | None, Option("-o", "--output", help="Save the GODDAG as JSON.")] = None,
+    names: Annotated[
+        list[Path] | None,
+        Option(help="A knowledge base or source. By default, the packaged names."),
+    ] = None,
+    thesis: Annotated[
+        bool, Option("--thesis", help="Count every match, and never abstain.")
+    ] = False,
+    output: Annotated[
+        Path | None, Option("-o", "--output", help="Save the GODDAG as JSON.")
+    ] = None,
 ) -> None:
     """Draw the names that match in a reference, and the constraint that each word gets."""
     from ..knowledge.base import load_lexicon

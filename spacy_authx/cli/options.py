@@ -15,15 +15,23 @@ APP_SETTINGS: dict[str, Any] = {
     "context_settings": {"help_option_names": ["-h", "--help"]},
 }
 
-Output = Annotated[Path | None, Option("-o", "--output", help="Write here, not to standard output.")]
-Format = Annotated[str | None, Option(help=f"{', '.join(FORMATS)}. By default, as the extension of -o says.")]
-Model = Annotated[Path | None, Option(help="The folder of a trained pipeline, in place of the packaged model.")]
+Output = Annotated[
+    Path | None, Option("-o", "--output", help="Write here, not to standard output.")
+]
+Format = Annotated[
+    str | None, Option(help=f"{', '.join(FORMATS)}. By default, as the extension of -o says.")
+]
+Model = Annotated[
+    Path | None, Option(help="The folder of a trained pipeline, in place of the packaged model.")
+]
 Jobs = Annotated[int | None, Option(min=1, help="Worker processes. By default, one for each core.")]
 Reader = Annotated[str, Option(help="pdfium, or the slower pdfminer.")]
 Ocr = Annotated[bool, Option("--ocr", help="Read pages that have no text with Tesseract.")]
 OcrLanguages = Annotated[str, Option(help="Tesseract's languages.")]
 Password = Annotated[str | None, Option(envvar="SPACY_AUTHX_PASSWORD", help="For encrypted PDFs.")]
-Timeout = Annotated[float | None, Option(min=0.001, help="Seconds for one file: 300, or 3600 with --ocr.")]
+Timeout = Annotated[
+    float | None, Option(min=0.001, help="Seconds for one file: 300, or 3600 with --ocr.")
+]
 MaxMemory = Annotated[float, Option(min=1, help="Megabytes for one worker.")]
 MaxMegabytes = Annotated[float, Option(min=0, help="The largest file.")]
 MaxPages = Annotated[int, Option(min=1, help="The longest PDF.")]

@@ -17,7 +17,9 @@ from . import options as o
 if TYPE_CHECKING:
     from ..authors import Author
 
-Results = Annotated[list[Path], Argument(metavar="RESULTS...", help="The jsonl of `extract` or `parse`, or -.")]
+Results = Annotated[
+    list[Path], Argument(metavar="RESULTS...", help="The jsonl of `extract` or `parse`, or -.")
+]
 _AUTHOR_FORMATS = {".csv": "csv", ".jsonl": "jsonl", ".txt": "table"}
 
 
@@ -34,7 +36,9 @@ def convert(results: Results, output: o.Output = None, format: o.Format = None) 
 def authors(
     results: Results,
     output: o.Output = None,
-    format: Annotated[str | None, Option(help="csv, jsonl or table. By default csv, or as -o says.")] = None,
+    format: Annotated[
+        str | None, Option(help="csv, jsonl or table. By default csv, or as -o says.")
+    ] = None,
 ) -> None:
     """Count who is cited: one row for each person."""
     from ..authors import Census
@@ -71,14 +75,30 @@ def _write_authors(rows: list["Author"], format: str, stream: BinaryIO) -> None:
     from ..export.csv import inert, write_table
 
     if format == "csv":
-        cells = ((a.family, a.given, a.as_author, a.as_editor, a.papers, str(a.ambiguous).lower(), "; ".join(a.forms)) for a in rows)
+        cells = (
+            (
+                a.family,
+                a.given,
+                a.as_author,
+                a.as_editor,
+                a.papers,
+                str(a.ambiguous).lower(),
+                "; ".join(a.forms),
+            )
+            for a in rows
+        )
         write_table((column.name for column in fields(Author)), map(inert, cells), stream)
         return
     if format == "jsonl":
         lines = [json.dumps(asdict(row), ensure_ascii=False) for row in rows]
     else:
         lines = ["Author  Editor  Papers  Name"] + [
-            printable(f"{a.as_author:6}  {a.as_editor:6}  {a.papers:6}  {a.family}, {a.given}".rstrip(", ") + " (ambiguous)" * a.ambiguous)
+            printable(
+                f"{a.as_author:6}  {a.as_editor:6}  {a.papers:6}  {a.family}, {a.given}".rstrip(
+                    ", "
+                )
+                + " (ambiguous)" * a.ambiguous
+            )
             for a in rows
         ]
     stream.write("".join(line + "\n" for line in lines).encode(errors="backslashreplace"))

@@ -15,13 +15,23 @@ Paths = list[Path] | None
 
 
 def review(
-    inputs: Annotated[Paths, Argument(metavar="[INPUT...]", help="The jsonl of `extract`, papers, or text with one reference on each line.")] = None,
-    output: Annotated[Path, Option("-o", "--output", help="The answers. A second run goes on with them.")] = Path("labels.jsonl"),
+    inputs: Annotated[
+        Paths,
+        Argument(
+            metavar="[INPUT...]",
+            help="The jsonl of `extract`, papers, or text with one reference on each line.",
+        ),
+    ] = None,
+    output: Annotated[
+        Path, Option("-o", "--output", help="The answers. A second run goes on with them.")
+    ] = Path("labels.jsonl"),
     papers: Annotated[Paths, Option(help="Read these as papers, even if they are text.")] = None,
     references: Annotated[Paths, Option(help="Read these as one reference on each line.")] = None,
     model: o.Model = None,
     limit: Annotated[int | None, Option(min=1, help="Stop after this many references.")] = None,
-    queue: Annotated[Path | None, Option(help="Ask nothing; write the queue here in Prodigy's format.")] = None,
+    queue: Annotated[
+        Path | None, Option(help="Ask nothing; write the queue here in Prodigy's format.")
+    ] = None,
 ) -> None:
     """Label the references that the model is least sure of. `train --labels` takes the answers."""
     from ..extractor import Extractor
@@ -34,25 +44,38 @@ def review(
 
     papers, references = list(papers or ()), list(references or ())
     for path in inputs or ():
-        (papers if any(file.suffix.lower() == ".pdf" for file in files_in(path)) else references).append(path)
+        (
+            papers if any(file.suffix.lower() == ".pdf" for file in files_in(path)) else references
+        ).append(path)
     if STDIN in papers + references and not queue:
-        raise AuthxError("`review` reads your keys from standard input. Give the references in a file.")
+        raise AuthxError(
+            "`review` reads your keys from standard input. Give the references in a file."
+        )
     require_apart(output, papers + references)
     require_apart(queue, [*papers, *references, output])
     answers, tagger = Answers(output), Extractor.load(model).tagger
     texts = [text.text for path in references for text in read_references(path)]
     texts += [text.text for text in read_papers(papers)]
     if not texts:
-        raise AuthxError("There are no references to review. Give papers, references, or the jsonl of `extract`.")
+        raise AuthxError(
+            "There are no references to review. Give papers, references, or the jsonl of `extract`."
+        )
     doubts = islice(rank(tagger, texts, answers.answered), limit)
     if not queue:
         session.review(tagger, doubts, answers)
-        typer.echo(f"{len(answers)} answer(s) in {output}. Train on them with `train --labels`.", err=True)
+        typer.echo(
+            f"{len(answers)} answer(s) in {output}. Train on them with `train --labels`.", err=True
+        )
         return
     ranked = list(doubts)
     with replacing(queue) as stream:
-        for doubt, reference in zip(ranked, tagger.tag([doubt.text for doubt in ranked]), strict=True):
-            spans = [{"start": start, "end": end, "label": label} for start, end, label in reference.spans]
+        for doubt, reference in zip(
+            ranked, tagger.tag([doubt.text for doubt in ranked]), strict=True
+        ):
+            spans = [
+                {"start": start, "end": end, "label": label}
+                for start, end, label in reference.spans
+            ]
             task = {"text": doubt.text, "spans": spans, "meta": {"margin": round(doubt.margin, 4)}}
             stream.write(json.dumps(task).encode() + b"\n")
     typer.echo(f"{len(ranked)} reference(s) in {queue}.", err=True)

@@ -15,13 +15,26 @@ Paths = list[Path] | None
 
 def train(
     output: Annotated[Path, Option("-o", "--output", help="The folder for the pipeline.")],
-    names: Annotated[Paths, Option(help="A knowledge base or a source of names. By default, the packaged names.")] = None,
+    names: Annotated[
+        Paths, Option(help="A knowledge base or a source of names. By default, the packaged names.")
+    ] = None,
     papers: Annotated[Paths, Option(help="PDFs and text files, or the jsonl of `extract`.")] = None,
-    references: Annotated[Paths, Option(help="Text with one reference on each line, or jsonl.")] = None,
-    labels: Annotated[Paths, Option(help="The answers of `review`, Prodigy's JSONL, or a DocBin.")] = None,
-    base: Annotated[str | None, Option(help='Adapt a model: "packaged", or a pipeline\'s folder.')] = None,
-    config: Annotated[str, Option(help="A config file, or the name of a packaged one.")] = "default",
-    settings: Annotated[list[str] | None, Option("--set", metavar="NAME=VALUE", help="Change a setting of the recipe.")] = None,
+    references: Annotated[
+        Paths, Option(help="Text with one reference on each line, or jsonl.")
+    ] = None,
+    labels: Annotated[
+        Paths, Option(help="The answers of `review`, Prodigy's JSONL, or a DocBin.")
+    ] = None,
+    base: Annotated[
+        str | None, Option(help='Adapt a model: "packaged", or a pipeline\'s folder.')
+    ] = None,
+    config: Annotated[
+        str, Option(help="A config file, or the name of a packaged one.")
+    ] = "default",
+    settings: Annotated[
+        list[str] | None,
+        Option("--set", metavar="NAME=VALUE", help="Change a setting of the recipe."),
+    ] = None,
     jobs: o.Jobs = None,
     ocr: o.Ocr = False,
     password: o.Password = None,
@@ -40,7 +53,19 @@ def train(
     inputs = {"names": names, "papers": papers, "references": references, "labels": labels}
     require_replaceable(output, [path for paths in inputs.values() for path in paths or ()])
     job = Job(reading=ReadOptions(ocr=ocr, password=password), timeout=timeout)
-    train_pipeline(config, {key: paths or [] for key, paths in inputs.items()}, base, settings or [], output, job, jobs)
-    typer.echo(f"Saved the pipeline in {output}. Use it with --model, or with spacy.load.", err=True)
+    train_pipeline(
+        config,
+        {key: paths or [] for key, paths in inputs.items()},
+        base,
+        settings or [],
+        output,
+        job,
+        jobs,
+    )
+    typer.echo(
+        f"Saved the pipeline in {output}. Use it with --model, or with spacy.load.", err=True
+    )
     if not base and not labels:
-        typer.echo("It finds persons only. To keep roles and fields, train with --base packaged.", err=True)
+        typer.echo(
+            "It finds persons only. To keep roles and fields, train with --base packaged.", err=True
+        )

@@ -45,7 +45,9 @@ def _entry(key: str, reference: Reference) -> Entry:
         values["title"] = f"{{{_escaped(reference.title)}}}"
     if reference.container:
         field = {"article": "journal", "book": "series"}.get(reference.type or "", "booktitle")
-        values[field if reference.title or field != "series" else "title"] = f"{{{_escaped(reference.container)}}}"
+        values[field if reference.title or field != "series" else "title"] = (
+            f"{{{_escaped(reference.container)}}}"
+        )
     if reference.pages:
         values["pages"] = _escaped("--".join(filter(None, page_range(reference.pages))))
     for field, link in (("doi", reference.doi), ("url", reference.url)):

@@ -38,5 +38,10 @@ def _item(key: str, reference: Reference) -> dict[str, Any]:
 
 
 def _name(name: Name) -> dict[str, str]:
-    parts = {"family": name.family, "given": name.given, "suffix": name.suffix, "literal": name.literal}
+    parts = {
+        "family": name.family,
+        "given": name.given,
+        "suffix": name.suffix,
+        "literal": name.literal,
+    }
     return {key: value for key, value in parts.items() if value}

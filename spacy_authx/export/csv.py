@@ -44,4 +44,11 @@ def _rows(result: Result) -> Iterator[list[Any]]:
         rest = inert(_of_reference(reference)) + outcome
         for role, names in (("author", reference.authors), ("editor", reference.editors)):
             for name in names:
-                yield [*source, number, role, *inert(_of_name(name)), "true" if name.inherited else "false", *rest]
+                yield [
+                    *source,
+                    number,
+                    role,
+                    *inert(_of_name(name)),
+                    "true" if name.inherited else "false",
+                    *rest,
+                ]

@@ -29,7 +29,11 @@ def write(results: Iterable[Result], stream: BinaryIO) -> None:
 
 def _row(reference: Reference) -> tuple:
     names = reference.authors + reference.editors
-    doubts = [(n.span[0], n.confidence) for n in names if n.span and (n.confidence or 0) < DOUBTFUL and n.confidence is not None]
+    doubts = [
+        (n.span[0], n.confidence)
+        for n in names
+        if n.span and (n.confidence or 0) < DOUBTFUL and n.confidence is not None
+    ]
     inherited = "; ".join(shown(name) for name in names if name.inherited)
     return reference.text, reference.page, reference.spans, doubts, inherited
 

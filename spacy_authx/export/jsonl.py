@@ -75,7 +75,11 @@ def read_results(path: Path) -> Iterator[Result]:
 def from_line(line: bytes) -> Result:
     record = json.loads(line)
     references = list(map(from_record, record.get("references") or ()))
-    source, status, message = _text(record["source"]), _text(record.get("status", "ok")), _text(record.get("message"))
+    source, status, message = (
+        _text(record["source"]),
+        _text(record.get("status", "ok")),
+        _text(record.get("message")),
+    )
     return Result(source or "", status, message, references, record.get("unread_pages") or [])
 
 

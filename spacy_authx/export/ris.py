@@ -45,4 +45,6 @@ def _record(key: str, reference: Reference) -> dict[str, Any]:
 
 
 def _name(name: Name) -> str:
-    return printable(name.literal or ", ".join(filter(None, (name.family, name.given, name.suffix))))
+    return printable(
+        name.literal or ", ".join(filter(None, (name.family, name.given, name.suffix)))
+    )

@@ -58,7 +58,13 @@ def _structure(reference: Reference, number: int) -> Any:
     _add(imprint, "biblScope", reference.issue, unit="issue")
     if reference.pages:
         first, last = page_range(reference.pages)
-        _add(imprint, "biblScope", reference.pages, unit="page", **({"from": first, "to": last} if last else {}))
+        _add(
+            imprint,
+            "biblScope",
+            reference.pages,
+            unit="page",
+            **({"from": first, "to": last} if last else {}),
+        )
     if reference.year:
         _add(imprint, "date", reference.year, type="published", when=printable(reference.year))
     if not len(imprint):

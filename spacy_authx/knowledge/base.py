@@ -30,7 +30,10 @@ class KnowledgeBase:
 
     @classmethod
     def build(
-        cls, sources: Sequence[Path], options: SourceOptions | None = None, max_names: int | None = None
+        cls,
+        sources: Sequence[Path],
+        options: SourceOptions | None = None,
+        max_names: int | None = None,
     ) -> "KnowledgeBase":
         """Merge the sources. With `max_names`, keep the most frequent."""
         counts: Counter[str] = Counter()
@@ -43,13 +46,19 @@ class KnowledgeBase:
                 'columns "family" and "given", a catalogue, a bibliography, or persons of the GND.'
             )
         # A checksum breaks ties, so that trimming favours no part of the alphabet.
-        kept = heapq.nlargest(max_names, counts, lambda n: (counts[n], zlib.crc32(n.encode()), n)) if max_names else counts
+        kept = (
+            heapq.nlargest(max_names, counts, lambda n: (counts[n], zlib.crc32(n.encode()), n))
+            if max_names
+            else counts
+        )
         rows = "".join(f"{name}\t{counts[name]}\n" for name in sorted(kept))
         return cls(Lexicon.build(_parsed(rows)), zlib.compress(rows.encode(), 1), len(kept))
 
     def rows(self) -> str:
         if self.table is None:
-            raise AuthxError("This knowledge base holds only hashes. Build it again without --no-strings.")
+            raise AuthxError(
+                "This knowledge base holds only hashes. Build it again without --no-strings."
+            )
         return zlib.decompress(self.table).decode()
 
     def __iter__(self) -> Iterator[Entry]:

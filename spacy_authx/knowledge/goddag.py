@@ -18,21 +18,33 @@ class Goddag:
     @classmethod
     def of(cls, tokens: Tokens, matches: Matches) -> "Goddag":
         [text], parts, authors = tokens.texts, dict[tuple[str, int, int], int](), []
-        for _, members in groupby(zip(*(column.tolist() for column in matches.members()), strict=True), lambda m: m[0]):
+        for _, members in groupby(
+            zip(*(column.tolist() for column in matches.members()), strict=True), lambda m: m[0]
+        ):
             own = []
             for is_given, run in groupby(members, lambda member: member[2]):
                 words = [word for _, word, _ in run]
-                own.append(parts.setdefault(("FN" if is_given else "LN", words[0], words[-1] + 1), len(parts)))
+                own.append(
+                    parts.setdefault(
+                        ("FN" if is_given else "LN", words[0], words[-1] + 1), len(parts)
+                    )
+                )
             authors.append(own)
         starts, ends = tokens.spans()
-        return cls(text, list(zip(starts.tolist(), ends.tolist(), strict=True)), list(parts), authors)
+        return cls(
+            text, list(zip(starts.tolist(), ends.tolist(), strict=True)), list(parts), authors
+        )
 
     def draw(self, notes: Sequence[str]) -> str:
         """A row for each word, with its note, and a column for each author."""
         rows = [["word", *(f"author {n}" for n in range(1, len(self.authors) + 1)), "constraint"]]
         for word, ((start, end), note) in enumerate(zip(self.words, notes, strict=True)):
             cells = (
-                "".join(kind for kind, first, stop in map(self.parts.__getitem__, author) if first <= word < stop)
+                "".join(
+                    kind
+                    for kind, first, stop in map(self.parts.__getitem__, author)
+                    if first <= word < stop
+                )
                 for author in self.authors
             )
             rows.append([self.text[start:end], *cells, note])

@@ -63,6 +63,8 @@ def _add_entities(doc: Doc, entities: list[Span]) -> None:
     leftovers = []
     if older := doc.ents:
         taken = {token for span in entities for token in range(span.start, span.end)}
-        overlapped = (range(e.start, e.end) for e in older if not taken.isdisjoint(range(e.start, e.end)))
+        overlapped = (
+            range(e.start, e.end) for e in older if not taken.isdisjoint(range(e.start, e.end))
+        )
         leftovers = [doc[t : t + 1] for tokens in overlapped for t in tokens if t not in taken]
     doc.set_ents(entities, outside=leftovers, default="unmodified")

@@ -42,7 +42,11 @@ class AuthorCRF(Stored, TrainablePipe):
         if n_best < 0 or not 0 <= min_confidence <= 1:
             raise AuthxError("n_best cannot be negative, and min_confidence runs from 0 to 1.")
         self.vocab, self.model, self.name = vocab, model, name
-        self.cfg: dict[str, Any] = {"input": checked(input), "n_best": n_best, "min_confidence": min_confidence}
+        self.cfg: dict[str, Any] = {
+            "input": checked(input),
+            "n_best": n_best,
+            "min_confidence": min_confidence,
+        }
         self._tagger: Tagger | None = None
         self._run: Any = None
         register_extensions()
@@ -67,7 +71,10 @@ class AuthorCRF(Stored, TrainablePipe):
         extractor = Extractor(self.tagger, Segmenter.packaged(), **self.cfg)
         papers = [paper_of(doc) for doc in docs if REFERENCES not in doc.spans]
         found = iter(extractor.segmenter.segment(papers, extractor.input))
-        citations = [stored_citations(doc) if REFERENCES in doc.spans else next(found).citations for doc in docs]
+        citations = [
+            stored_citations(doc) if REFERENCES in doc.spans else next(found).citations
+            for doc in docs
+        ]
         return list(zip(citations, extractor.parse(citations), strict=True))
 
     def set_annotations(self, docs: Sequence[Doc], predictions: Sequence[Prediction]) -> None:
@@ -91,7 +98,12 @@ class AuthorCRF(Stored, TrainablePipe):
         self._run = TrainingRun.plan(get_examples, nlp, names, base, recipe or {})
 
     def update(
-        self, examples: Iterable[Example], *, drop: float = 0.0, sgd: Any = None, losses: dict[str, float] | None = None
+        self,
+        examples: Iterable[Example],
+        *,
+        drop: float = 0.0,
+        sgd: Any = None,
+        losses: dict[str, float] | None = None,
     ) -> dict[str, float]:
         """Train to convergence on the whole corpus. Without `initialize`, adapt the current model."""
         from .training_run import TrainingRun
@@ -111,7 +123,7 @@ class AuthorCRF(Stored, TrainablePipe):
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         from .gold import score_examples
 
-        return score_examples(examples)
+        return score_examples(examples, self.tagger.scheme.knows_roles)
 
     def to_files(self) -> dict[str, bytes]:
         return self.tagger.to_files()
@@ -126,7 +138,9 @@ class AuthorCRF(Stored, TrainablePipe):
         return _restored, (self.vocab, self.model, self.name, self.cfg, self._tagger)
 
 
-def _restored(vocab: Vocab, model: ChainModel, name: str, settings: dict[str, Any], tagger: Tagger | None) -> AuthorCRF:
+def _restored(
+    vocab: Vocab, model: ChainModel, name: str, settings: dict[str, Any], tagger: Tagger | None
+) -> AuthorCRF:
     component = AuthorCRF(vocab, model, name, **settings)
     component._tagger = tagger
     return component

@@ -28,7 +28,9 @@ class TrainingCorpus:
     jobs: int | None = None
 
     def __call__(self, nlp: Language) -> Iterator[Example]:
-        yield Example(Doc(nlp.vocab, ["corpus"]), Doc(nlp.vocab, ["corpus"], user_data={CORPUS: self}))
+        yield Example(
+            Doc(nlp.vocab, ["corpus"]), Doc(nlp.vocab, ["corpus"], user_data={CORPUS: self})
+        )
 
     def texts(self) -> Iterator[LabelledText]:
         for path in self.labels:

@@ -38,10 +38,14 @@ def write(results: Iterable[Result], stream: BinaryIO) -> None:
         citations, at = [], 0
         for reference in result.references:
             text = printable(reference.text)
-            citations.append(Citation(text, [(0, at)], at + len(text), reference.page, reference.origin))
+            citations.append(
+                Citation(text, [(0, at)], at + len(text), reference.page, reference.origin)
+            )
             at += len(text) + 1
         tokens = _TOKEN.findall("\n".join(citation.text for citation in citations))
-        doc = Doc(vocab, words=[word for word, _ in tokens], spaces=[bool(space) for _, space in tokens])
+        doc = Doc(
+            vocab, words=[word for word, _ in tokens], spaces=[bool(space) for _, space in tokens]
+        )
         doc.user_data |= {SOURCE: printable(result.source), "spacy_authx.status": result.status}
         doc.ents = []
         store_segmentation(doc, Segmentation([], citations))

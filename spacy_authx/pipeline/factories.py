@@ -37,10 +37,14 @@ def make_name_lexicon(nlp: Language, name: str) -> Any:
     assigns=["doc.ents", "doc.spans", "token.ent_iob", "token.ent_type"],
     retokenizes=True,
 )
-def make_author_crf(nlp: Language, name: str, model: Model, input: str, n_best: int, min_confidence: float) -> Any:
+def make_author_crf(
+    nlp: Language, name: str, model: Model, input: str, n_best: int, min_confidence: float
+) -> Any:
     from .author_crf import AuthorCRF
 
-    return AuthorCRF(nlp.vocab, model, name, input=input, n_best=n_best, min_confidence=min_confidence)
+    return AuthorCRF(
+        nlp.vocab, model, name, input=input, n_best=n_best, min_confidence=min_confidence
+    )
 
 
 @registry.architectures("spacy_authx.CRF.v1")

@@ -15,7 +15,7 @@ from ..segmenting.citation import Citation
 from ..segmenting.repair import Joiner
 from ..segmenting.segmenter import Segmenter
 from ..training.corpus import completed
-from ..training.scoring import Scores
+from ..training.scoring import Scores, persons_only
 from ..training.supervision import report_dropped
 from .annotations import FIELDS
 from .papers import REFERENCES, paper_of, stored_citations
@@ -51,11 +51,16 @@ def doc_of(nlp: Language, text: LabelledText) -> Doc:
     """A Doc cannot hold alternatives, so the labels travel whole beside their first choices."""
     chosen, reach = [], 0
     for start, end, label in sorted(mark._replace(label=mark.labels[0]) for mark in text.marks):
-        if text.text[start:end].strip() and (label in PART_LABELS or (label in ALL_LABELS and start >= reach)):
+        if text.text[start:end].strip() and (
+            label in PART_LABELS or (label in ALL_LABELS and start >= reach)
+        ):
             chosen.append((start, end, label))
             reach = reach if label in PART_LABELS else end
     doc = make_doc(nlp, text.text, chosen)
-    doc.user_data[LABELS] = {"marks": list(map(list, text.marks)), "complete": sorted(text.complete)}
+    doc.user_data[LABELS] = {
+        "marks": list(map(list, text.marks)),
+        "complete": sorted(text.complete),
+    }
     return doc
 
 
@@ -79,13 +84,20 @@ def labelled_texts(doc: Doc) -> Iterator[LabelledText]:
         yield LabelledText(citation.text, tuple(marks), whole.complete)
 
 
-def score_examples(examples: Iterable[Example]) -> dict[str, Any]:
+def score_examples(examples: Iterable[Example], knows_roles: bool) -> dict[str, Any]:
     examples, scores = list(examples), Scores()
-    for example, gold in zip(examples, completed(_whole(example.reference) for example in examples), strict=True):
+    for example, gold in zip(
+        examples, completed(_whole(example.reference) for example in examples), strict=True
+    ):
         found = (*example.predicted.ents, *example.predicted.spans.get(FIELDS, ()))
-        scores.add(gold, [(span.start_char, span.end_char, span.label_) for span in found])
+        scores.add(
+            gold if knows_roles else persons_only(gold),
+            [(span.start_char, span.end_char, span.label_) for span in found],
+        )
     figures: dict[str, Any] = dict(scores.names().figures())
-    figures["per_type"] = {label: counts.figures() for label, counts in sorted(scores.by_label.items())}
+    figures["per_type"] = {
+        label: counts.figures() for label, counts in sorted(scores.by_label.items())
+    }
     keys = ["authx"]
     # `spacy evaluate` prints only the keys that it knows. It knows these, if no spancat needs them.
     if not any("sc" in example.predicted.spans for example in examples):
@@ -105,7 +117,9 @@ def _citations(doc: Doc) -> list[Citation]:
 def _whole(doc: Doc) -> LabelledText:
     text = doc.text
     if stored := doc.user_data.get(LABELS):
-        return LabelledText(text, tuple(Mark(*mark) for mark in stored["marks"]), frozenset(stored["complete"]))
+        return LabelledText(
+            text, tuple(Mark(*mark) for mark in stored["marks"]), frozenset(stored["complete"])
+        )
     spans = (*doc.ents, *doc.spans.get(FIELDS, ()), *doc.spans.get(PARTS, ()))
     marks = [Mark(span.start_char, span.end_char, span.label_) for span in spans]
     for entity in doc.ents:
@@ -115,8 +129,14 @@ def _whole(doc: Doc) -> LabelledText:
     if not marks and not doc.has_annotation("ENT_IOB"):
         return LabelledText(text)
     # Where the tags are missing, anything may stand.
-    in_fields = {token for span in doc.spans.get(FIELDS, ()) for token in range(span.start, span.end)}
+    in_fields = {
+        token for span in doc.spans.get(FIELDS, ()) for token in range(span.start, span.end)
+    }
     is_output = FIELDS in doc.spans and "references" in doc.spans[FIELDS].attrs
-    missing = (t for t in doc if not (t.ent_iob or is_output or t.i in in_fields or t.is_punct or t.is_space))
+    missing = (
+        t
+        for t in doc
+        if not (t.ent_iob or is_output or t.i in in_fields or t.is_punct or t.is_space)
+    )
     marks += [Mark(token.idx, token.idx + len(token), "UNKNOWN") for token in missing]
     return LabelledText(text, tuple(marks), ALL_LABELS)

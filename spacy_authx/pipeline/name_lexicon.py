@@ -35,7 +35,11 @@ class NameLexicon(Stored):
         return Lexicon.packaged()
 
     def initialize(
-        self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None, names: Any = None
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Language | None = None,
+        names: Any = None,
     ) -> None:
         """`names` is a knowledge base or a name source, or a list of them."""
         if names:
@@ -46,8 +50,16 @@ class NameLexicon(Stored):
         text = doc.text
         tokens = Tokens([text])
         matches = find_matches(self.lexicon, tokens, kinds_of(tokens), fitting_only=False)
-        places = np.stack([tokens.starts[matches.starts], tokens.starts[matches.stops - 1], tokens.ends[matches.stops - 1]])
-        ranges = {(a, name_end(text, b, c, bare_initials=False), "NAME") for a, b, c in places.T.tolist()}
+        places = np.stack(
+            [
+                tokens.starts[matches.starts],
+                tokens.starts[matches.stops - 1],
+                tokens.ends[matches.stops - 1],
+            ]
+        )
+        ranges = {
+            (a, name_end(text, b, c, bare_initials=False), "NAME") for a, b, c in places.T.tolist()
+        }
         doc.spans[MATCHES] = spans_at(doc, sorted(ranges))
 
         # A token of spaCy's that holds several words takes the highest weight.

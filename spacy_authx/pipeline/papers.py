@@ -26,7 +26,10 @@ class PaperInput(bytes):
     @classmethod
     def of(cls, paper: Paper, source: str, lang: str) -> "PaperInput":
         doc = _tokenizer(lang)(paper.text)
-        doc.user_data |= {LAYOUT: paper.lines.tobytes(), SOURCE: source.encode(errors="replace").decode()}
+        doc.user_data |= {
+            LAYOUT: paper.lines.tobytes(),
+            SOURCE: source.encode(errors="replace").decode(),
+        }
         made = cls(doc.to_bytes())
         made.text = paper.text
         return made
@@ -53,15 +56,24 @@ def store_segmentation(doc: Doc, found: Segmentation) -> None:
     references = [(citation.start, citation.end, "REFERENCE") for citation in found.citations]
     sections = [(start, end, "REFERENCE_SECTION") for start, end in found.sections]
     spans = spans_at(doc, references + sections)
-    attrs = {"citations": [(c.text, c.anchors, c.end, c.page, c.origin, c.follows_on) for c in found.citations]}
+    attrs = {
+        "citations": [
+            (c.text, c.anchors, c.end, c.page, c.origin, c.follows_on) for c in found.citations
+        ]
+    }
     doc.spans[SECTIONS] = spans[len(references) :]
-    doc.spans[REFERENCES] = SpanGroup(doc, name=REFERENCES, spans=spans[: len(references)], attrs=attrs)
+    doc.spans[REFERENCES] = SpanGroup(
+        doc, name=REFERENCES, spans=spans[: len(references)], attrs=attrs
+    )
 
 
 def stored_citations(doc: Doc) -> list[Citation]:
     """One for each span of doc.spans["references"], also for those that a user has put there."""
     group = doc.spans[REFERENCES]
-    known = (Citation(text, list(map(tuple, anchors)), *rest) for text, anchors, *rest in group.attrs.get("citations", ()))
+    known = (
+        Citation(text, list(map(tuple, anchors)), *rest)
+        for text, anchors, *rest in group.attrs.get("citations", ())
+    )
     by_place = {(citation.start, citation.end): citation for citation in known}
     places = [(span.start_char, span.end_char) for span in group]
     if any(place not in by_place for place in places):

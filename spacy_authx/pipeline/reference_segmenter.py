@@ -25,7 +25,9 @@ class ReferenceSegmenter(Stored):
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
         for docs in doc_batches(stream, batch_size):
-            for doc, found in zip(docs, self.segmenter.segment(list(map(paper_of, docs)), self.input), strict=True):
+            for doc, found in zip(
+                docs, self.segmenter.segment(list(map(paper_of, docs)), self.input), strict=True
+            ):
                 store_segmentation(doc, found)
                 yield doc
 

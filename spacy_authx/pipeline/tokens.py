@@ -37,7 +37,10 @@ def spans_at(doc: Doc, ranges: Sequence[Range]) -> list[Span]:
     if cuts:
         _split(doc, cuts)
         starts = doc.to_array(attrs.IDX).tolist()
-    return [Span(doc, bisect_left(starts, start), bisect_left(starts, end), label) for start, end, label in ranges]
+    return [
+        Span(doc, bisect_left(starts, start), bisect_left(starts, end), label)
+        for start, end, label in ranges
+    ]
 
 
 def _split(doc: Doc, cuts: dict[int, set[int]]) -> None:
@@ -55,31 +58,44 @@ def _split(doc: Doc, cuts: dict[int, set[int]]) -> None:
         old[:, _HEAD] = (firsts[heads] - firsts[:-1]).view(np.uint64)
     table = old.repeat(sizes[:-1], axis=0)
     for token, offsets in cuts.items():
-        _fill_pieces(table[firsts[token] : firsts[token + 1]], doc[token].text, sorted(offsets), doc)
+        _fill_pieces(
+            table[firsts[token] : firsts[token + 1]], doc[token].text, sorted(offsets), doc
+        )
 
     groups = {
         key: (group.name, group.attrs, [(s.start, s.end, s.label, s.kb_id, s.id) for s in group])
         for key, group in doc.spans.items()
     }
     kept: dict[str, Any] = {name: getattr(doc, name) for name in _KEPT}
-    kept["tensor"] = doc.tensor.repeat(sizes[:-1], axis=0) if len(doc.tensor) == len(doc) else doc.tensor
+    kept["tensor"] = (
+        doc.tensor.repeat(sizes[:-1], axis=0) if len(doc.tensor) == len(doc) else doc.tensor
+    )
     words, spaces = table[:, _ORTH].tolist(), table[:, _SPACY].astype(bool).tolist()
     Doc.__init__(doc, doc.vocab, words=words, spaces=spaces, user_data=doc.user_data)
     # A parse decides where sentences begin.
-    used = [n for n in table.any(axis=0).nonzero()[0].tolist() if n > _SPACY and not (is_parsed and n == _SENT_START)]
+    used = [
+        n
+        for n in table.any(axis=0).nonzero()[0].tolist()
+        if n > _SPACY and not (is_parsed and n == _SENT_START)
+    ]
     used += [_HEAD] * bool(is_parsed and _HEAD not in used)
     doc.from_array([_COLUMNS[n] for n in used], table[:, used])
     for name, value in kept.items():
         setattr(doc, name, value)
     for key, (name, group_attrs, spans) in groups.items():
-        moved = [Span(doc, firsts[a], firsts[b], label, kb_id=kb_id, span_id=id) for a, b, label, kb_id, id in spans]
+        moved = [
+            Span(doc, firsts[a], firsts[b], label, kb_id=kb_id, span_id=id)
+            for a, b, label, kb_id, id in spans
+        ]
         doc.spans[key] = SpanGroup(doc, name=name, attrs=group_attrs, spans=moved)
 
 
 def _fill_pieces(rows: np.ndarray, text: str, offsets: list[int], doc: Doc) -> None:
     """The rows are copies of one token's. The first piece takes its place in sentence and parse."""
     add = doc.vocab.strings.add
-    rows[:, _ORTH] = [add(text[a:b]) for a, b in zip([0, *offsets], [*offsets, len(text)], strict=True)]
+    rows[:, _ORTH] = [
+        add(text[a:b]) for a, b in zip([0, *offsets], [*offsets, len(text)], strict=True)
+    ]
     rows[:-1, _SPACY] = rows[:, _NORM] = 0
     if rows[0, _LEMMA]:
         rows[:, _LEMMA] = rows[:, _ORTH]

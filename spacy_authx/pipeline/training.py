@@ -42,7 +42,9 @@ def train_pipeline(
     config = _config(config_name, paths | ({"base": base} if base else {}), settings)
     try:
         nlp = init_nlp(config)
-        [corpus] = util.resolve_dot_names(config.interpolate(), [nlp.config["training"]["train_corpus"]])
+        [corpus] = util.resolve_dot_names(
+            config.interpolate(), [nlp.config["training"]["train_corpus"]]
+        )
     except ConfigValidationError as error:
         raise AuthxError(f"The config {config_name} is not valid. {error}") from None
     corpus.job, corpus.jobs = job, jobs
@@ -55,13 +57,17 @@ def _config(name: str, paths: dict[str, Any], settings: Sequence[str]) -> Config
     packaged = sorted(path.stem for path in CONFIGS.glob("*.cfg"))
     path = CONFIGS / f"{name}.cfg" if name in packaged else Path(name)
     if not path.is_file():
-        raise AuthxError(f"There is no config {name}. Give a file, or one of {', '.join(packaged)}.")
+        raise AuthxError(
+            f"There is no config {name}. Give a file, or one of {', '.join(packaged)}."
+        )
     try:
         config = util.load_config(path)
     except (ConfigValidationError, configparser.Error, UnicodeError) as error:
         raise AuthxError(f"The config {name} is not valid. {error}") from None
     if "author_crf" not in config.get("components", {}) or "train" not in config.get("corpora", {}):
-        raise AuthxError(f"The config {name} needs an author_crf and a training corpus. Start from default.cfg.")
+        raise AuthxError(
+            f"The config {name} needs an author_crf and a training corpus. Start from default.cfg."
+        )
     config.setdefault("paths", {}).update({key: value for key, value in paths.items() if value})
     for setting in settings:
         key, equals, value = setting.partition("=")

@@ -43,8 +43,17 @@ class TrainingRun:
         base: str | None,
         recipe: dict[str, Any],
     ) -> "TrainingRun":
-        settings = from_config(Recipe, {"seed": nlp.config.interpolate()["training"]["seed"] or 0, **recipe} if nlp else recipe)
-        beside = [pipe.lexicon for _, pipe in (nlp.pipeline if nlp else ()) if isinstance(pipe, NameLexicon)]
+        settings = from_config(
+            Recipe,
+            {"seed": nlp.config.interpolate()["training"]["seed"] or 0, **recipe}
+            if nlp
+            else recipe,
+        )
+        beside = [
+            pipe.lexicon
+            for _, pipe in (nlp.pipeline if nlp else ())
+            if isinstance(pipe, NameLexicon)
+        ]
         lexicon = load_lexicon(names) if names else beside[0] if beside else Lexicon.packaged()
         tagger = Extractor.load(None if base == "packaged" else Path(base)).tagger if base else None
         return cls(lexicon, tagger, settings, sum(1 for _ in get_examples()))

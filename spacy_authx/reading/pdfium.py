@@ -44,7 +44,9 @@ def opened(content: bytes, options: ReadOptions) -> Iterator[pypdfium2.PdfDocume
     with closing(document):
         if len(document) > options.max_pages:
             limit = f"{options.max_pages:,}. Split it, or raise --max-pages"
-            raise ReadError("too_large", f"It has {len(document):,} pages, and the limit is {limit}.")
+            raise ReadError(
+                "too_large", f"It has {len(document):,} pages, and the limit is {limit}."
+            )
         yield document
 
 
@@ -158,9 +160,13 @@ class _PageReader:
     def _is_wide(self, space: int, size: float) -> bool:
         """Some typesetters put a space of no width wherever a word could have been broken."""
         is_printed = not raw.FPDFText_IsGenerated(self.handle, self._index(space))
-        return not is_printed or abs(self._origin(space + 1)[0] - self._origin(space)[0]) > 0.08 * size
+        return (
+            not is_printed or abs(self._origin(space + 1)[0] - self._origin(space)[0]) > 0.08 * size
+        )
 
-    def _by_baseline(self, start: int, end: int, size: float) -> Iterator[tuple[int, int, Fragment]]:
+    def _by_baseline(
+        self, start: int, end: int, size: float
+    ) -> Iterator[tuple[int, int, Fragment]]:
         """Take apart lines that PDFium has run together."""
         while True:
             fragment, drop = self._fragment(start, end, size)

@@ -47,7 +47,9 @@ def _cells(text: str, rows: list[Row]) -> list[tuple[int, int, int, int]]:
     return cells + waiting
 
 
-def _trimmed(text: str, number: int, start: int, end: int, left: int) -> list[tuple[int, int, int, int]]:
+def _trimmed(
+    text: str, number: int, start: int, end: int, left: int
+) -> list[tuple[int, int, int, int]]:
     row = text[start:end].rstrip()
     indent = len(row) - len(row.lstrip())
     width = len(row[:indent].expandtabs(4))

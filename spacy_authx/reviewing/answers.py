@@ -10,7 +10,9 @@ class Answers:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._earlier = path.read_bytes() if path.exists() else b""
-        self.answered = [task.labelled.text for task in read_tasks(path)] if self._earlier.strip() else []
+        self.answered = (
+            [task.labelled.text for task in read_tasks(path)] if self._earlier.strip() else []
+        )
         self._new: list[Task] = []
 
     def __len__(self) -> int:

@@ -18,11 +18,18 @@ class Draft:
 
     @classmethod
     def of(cls, reading: Reference, knows_roles: bool) -> "Draft":
-        marks = [Mark(start, end, label if knows_roles else PERSON) for start, end, label in reading.spans]
+        marks = [
+            Mark(start, end, label if knows_roles else PERSON)
+            for start, end, label in reading.spans
+        ]
         for name in reading.authors + reading.editors:
             if name.family and name.span:
                 marks += name_parts(reading.text, *name.span, name.given, name.suffix)
-        return cls(reading.text, tuple(marks), ALL_LABELS if knows_roles else frozenset(["AUTHOR", "EDITOR"]))
+        return cls(
+            reading.text,
+            tuple(marks),
+            ALL_LABELS if knows_roles else frozenset(["AUTHOR", "EDITOR"]),
+        )
 
     @property
     def wholes(self) -> list[Mark]:
@@ -33,13 +40,19 @@ class Draft:
         return [mark for mark in self.wholes if mark.labels[0] in NAME_LABELS]
 
     def part(self, name: Mark, label: str) -> str:
-        return " ".join(self.text[a:b] for a, b, own in sorted(self.marks) if own == label and name.start <= a < name.end)
+        return " ".join(
+            self.text[a:b]
+            for a, b, own in sorted(self.marks)
+            if own == label and name.start <= a < name.end
+        )
 
     def labelled(self) -> LabelledText:
         return LabelledText(self.text, tuple(sorted(self.marks)), self.complete)
 
     def names_only(self) -> "Draft":
-        kept = tuple(mark for mark in self.marks if mark.labels[0] in (*NAME_LABELS, *PART_LABELS, "UNKNOWN"))
+        kept = tuple(
+            mark for mark in self.marks if mark.labels[0] in (*NAME_LABELS, *PART_LABELS, "UNKNOWN")
+        )
         return Draft(self.text, kept, self.complete & set(NAME_LABELS))
 
     def without(self, start: int, end: int) -> "Draft":
@@ -52,13 +65,20 @@ class Draft:
         return draft.names_only() if cut else draft
 
     def relabelled(self, name: Mark, label: str) -> "Draft":
-        parts = [m for m in self.marks if m.label in PART_LABELS and name.start <= m.start < name.end]
+        parts = [
+            m for m in self.marks if m.label in PART_LABELS and name.start <= m.start < name.end
+        ]
         is_person = label in ("AUTHOR", "EDITOR")
-        return self.without(name.start, name.end)._with([name._replace(label=label), *(parts * is_person)])
+        return self.without(name.start, name.end)._with(
+            [name._replace(label=label), *(parts * is_person)]
+        )
 
     def swapped(self, name: Mark) -> "Draft":
         other = {"FAMILY": "GIVEN", "GIVEN": "FAMILY"}
-        marks = (m._replace(label=other.get(m.label, m.label)) if name.start <= m.start < name.end else m for m in self.marks)
+        marks = (
+            m._replace(label=other.get(m.label, m.label)) if name.start <= m.start < name.end else m
+            for m in self.marks
+        )
         return replace(self, marks=tuple(marks))
 
     def with_name(self, printed: str, given: str, label: str) -> "Draft":
@@ -66,7 +86,10 @@ class Draft:
         if not printed or printed not in self.text or given not in printed:
             raise AuthxError("Type it exactly as it is printed.")
         start = self.text.find(printed)
-        if Mark(start, start + len(printed), label) in self.marks and printed in self.text[start + 1 :]:
+        if (
+            Mark(start, start + len(printed), label) in self.marks
+            and printed in self.text[start + 1 :]
+        ):
             start = self.text.find(printed, start + 1)
         end = start + len(printed)
         parts = name_parts(self.text, start, end, given) if label != "CORPORATE" else []

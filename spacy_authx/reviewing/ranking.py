@@ -44,12 +44,20 @@ def _doubts(tagger: Tagger, texts: Sequence[str]) -> Iterator[Doubt]:
     classes = np.unique(visible, return_inverse=True)[1]
     for batch in batches(texts):
         tokens, lattice = tagger.lattice(texts[batch])
-        beliefs = np.sort(lattice.marginals @ np.eye(classes.max() + 1)[classes[lattice.labels]], axis=1)
+        beliefs = np.sort(
+            lattice.marginals @ np.eye(classes.max() + 1)[classes[lattice.labels]], axis=1
+        )
         margins, (starts, ends) = beliefs[:, -1] - beliefs[:, -2], tokens.spans()
-        for text, first, stop in zip(texts[batch], tokens.offsets.tolist(), tokens.offsets[1:].tolist(), strict=False):
+        for text, first, stop in zip(
+            texts[batch], tokens.offsets.tolist(), tokens.offsets[1:].tolist(), strict=False
+        ):
             if first < stop:
                 at = first + margins[first:stop].argmin()
-                yield Doubt(float(margins[at]), text, text[starts[max(at - 1, first)] : ends[min(at + 1, stop - 1)]])
+                yield Doubt(
+                    float(margins[at]),
+                    text,
+                    text[starts[max(at - 1, first)] : ends[min(at + 1, stop - 1)]],
+                )
 
 
 class _Seen:
@@ -59,7 +67,9 @@ class _Seen:
     def is_new(self, text: str) -> bool:
         words = frozenset(_WORD.findall(text.casefold())) or frozenset([text])
         rarest = sorted(filter(None, map(self._with_word.get, sorted(words))), key=len)[:4]
-        for other, _ in Counter(other for others in rarest for other in others[-_CANDIDATES:]).most_common(5):
+        for other, _ in Counter(
+            other for others in rarest for other in others[-_CANDIDATES:]
+        ).most_common(5):
             if len(words & other) >= ALIKE * len(words | other):
                 return False
         for word in words:

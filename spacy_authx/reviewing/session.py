@@ -42,7 +42,9 @@ def review(tagger: Tagger, queue: Iterator[Doubt], answers: Answers) -> None:
 
 
 def _ask(tagger: Tagger, text: str, can_undo: bool) -> Task | str:
-    readings = [Draft.of(r, tagger.scheme.knows_roles) for r in tagger.tag([text], READINGS)[0].readings]
+    readings = [
+        Draft.of(r, tagger.scheme.knows_roles) for r in tagger.tag([text], READINGS)[0].readings
+    ]
     drafts = readings[:1]
     while True:
         draft = drafts[-1]
@@ -69,11 +71,15 @@ def _ask(tagger: Tagger, text: str, can_undo: bool) -> Task | str:
 
 def _corrected(draft: Draft) -> Draft:
     names = draft.names
-    number = "1" if len(names) <= 1 else _key("Which name?") if len(names) < 10 else _line("Which name")
+    number = (
+        "1" if len(names) <= 1 else _key("Which name?") if len(names) < 10 else _line("Which name")
+    )
     if not (number.isdecimal() and 1 <= int(number) <= len(names)):
         raise AuthxError("There is no such name. Add one with +.")
     name = names[int(number) - 1]
-    key = _key("a author   e editor   b body   x swap family and given   t type it   d no name   ? not sure")
+    key = _key(
+        "a author   e editor   b body   x swap family and given   t type it   d no name   ? not sure"
+    )
     if key in _ROLES or key == "?":
         return draft.relabelled(name, _ROLES.get(key, "UNKNOWN"))
     if key in ("d", "t"):
@@ -84,23 +90,38 @@ def _corrected(draft: Draft) -> Draft:
 def _with_typed_name(draft: Draft) -> Draft:
     printed = _line("The whole name, as printed")
     label = _ROLES.get(_key("a author   e editor   b body"), "AUTHOR")
-    return draft.with_name(printed, "" if label == "CORPORATE" else _line("Its given names, as printed"), label)
+    return draft.with_name(
+        printed, "" if label == "CORPORATE" else _line("Its given names, as printed"), label
+    )
 
 
 def _show(draft: Draft, readings: list[Draft]) -> None:
     typer.echo(f"\n{_coloured(draft)}\n")
     for number, mark in enumerate(draft.names, 1):
-        parts = " | ".join(f"{part.lower()}: {draft.part(mark, part)}" for part in ("FAMILY", "GIVEN") if draft.part(mark, part))
+        parts = " | ".join(
+            f"{part.lower()}: {draft.part(mark, part)}"
+            for part in ("FAMILY", "GIVEN")
+            if draft.part(mark, part)
+        )
         label = _SHOWN.get(mark.label, mark.label.lower())
-        typer.echo(printable(f"  name {number}  {label:7} {parts or draft.text[mark.start : mark.end]}"))
+        typer.echo(
+            printable(f"  name {number}  {label:7} {parts or draft.text[mark.start : mark.end]}")
+        )
     for mark in draft.wholes:
         if mark not in draft.names:
             typer.echo(printable(f"  {mark.label.lower():16}{draft.text[mark.start : mark.end]}"))
     typer.echo()
     for number, reading in enumerate(readings, 1):
         changes = [m for m in sorted(reading.marks) if m not in draft.marks and m.label != "SUFFIX"]
-        said = [f"{_SHOWN.get(m.label, m.label.lower())} {reading.text[m.start : m.end][:30]!r}" for m in changes[:4]]
-        said = said or [f"without {draft.text[m.start : m.end][:30]!r}" for m in draft.wholes if m not in reading.marks]
+        said = [
+            f"{_SHOWN.get(m.label, m.label.lower())} {reading.text[m.start : m.end][:30]!r}"
+            for m in changes[:4]
+        ]
+        said = said or [
+            f"without {draft.text[m.start : m.end][:30]!r}"
+            for m in draft.wholes
+            if m not in reading.marks
+        ]
         typer.echo(printable(f"  [{number}] {', '.join(said) or 'as shown'}"))
 
 
@@ -108,7 +129,10 @@ def _coloured(draft: Draft) -> str:
     text, pieces, at = printable(draft.text), [], 0
     for mark in draft.wholes:
         red, green, blue = bytes.fromhex(COLORS.get(mark.labels[0], "#cccccc")[1:])
-        pieces += [text[at : mark.start], typer.style(text[mark.start : mark.end], fg="black", bg=(red, green, blue))]
+        pieces += [
+            text[at : mark.start],
+            typer.style(text[mark.start : mark.end], fg="black", bg=(red, green, blue)),
+        ]
         at = mark.end
     return "".join(pieces) + text[at:]
 

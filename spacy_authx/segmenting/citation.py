@@ -32,7 +32,9 @@ class Citation:
     def place(self, start: int, end: int) -> tuple[int, int]:
         """The reverse of `locate`. What lies outside the citation is cut off."""
         offsets = range(len(self.text))
-        return bisect_left(offsets, start, key=self._source_offset), bisect_left(offsets, end, key=self._source_offset)
+        return bisect_left(offsets, start, key=self._source_offset), bisect_left(
+            offsets, end, key=self._source_offset
+        )
 
     def _source_offset(self, offset: int) -> int:
         here, there = self.anchors[bisect_right(self.anchors, offset, key=_HERE) - 1]

@@ -71,10 +71,14 @@ class CitedWorks:
     def __contains__(self, text: str) -> bool:
         words, years = set(_WORD.findall(text.casefold())), set(_YEAR.findall(text))
         rarest = sorted(filter(None, map(self._with_word.get, sorted(words))), key=len)[:3]
-        for number, _ in Counter(n for works in rarest for n in works[-_CANDIDATES:]).most_common(5):
+        for number, _ in Counter(n for works in rarest for n in works[-_CANDIDATES:]).most_common(
+            5
+        ):
             known, known_years = self._works[number]
             same_year = not years or not known_years or years <= known_years or known_years <= years
             shared = len(words & known)
-            if same_year and (shared >= SAME_WORK * len(words) or shared >= max(SAME_WORK * len(known), 6)):
+            if same_year and (
+                shared >= SAME_WORK * len(words) or shared >= max(SAME_WORK * len(known), 6)
+            ):
                 return True
         return False

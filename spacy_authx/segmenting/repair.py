@@ -124,7 +124,9 @@ def _attached(found: str, following: str) -> str:
     accent = next(sign for sign in found if sign in _COMBINING)
     before, _, after = (part.strip() for part in found.partition(accent))
     is_possessive = after == "s" and not following.isalpha()
-    if accent in "´`" and (is_possessive or (after.isupper() and before and not following.isupper())):
+    if accent in "´`" and (
+        is_possessive or (after.isupper() and before and not following.isupper())
+    ):
         return found
     early, late = (
         unicodedata.normalize("NFC", letter.replace("ı", "i") + _COMBINING[accent])
@@ -134,4 +136,8 @@ def _attached(found: str, following: str) -> str:
     prefers_early = (vowel_before and accent in "¨´`ˆ") or before + accent + after == "a¨u"
     if len(early) == 1 and (len(late) > 1 or prefers_early):
         return early + after
-    return before + late if len(late) == 1 and (before or accent not in "´`" or after.isupper()) else found
+    return (
+        before + late
+        if len(late) == 1 and (before or accent not in "´`" or after.isupper())
+        else found
+    )

@@ -1,4 +1,4 @@
-"""The line tagger: papers in, their reference sections and single references out."""
+"""Papers in, their reference sections and single references out."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -15,9 +15,10 @@ from ..knowledge.lexicon import Lexicon
 from ..reading.paper import Paper
 from ..storage import PACKAGED, pack, unpack
 from ..tagging.features import Featurizer
-from .attributes import LineAttributes
 from .citation import Citation
 from .cues import LABEL
+from .labels import FIRST, INTERRUPTION, LATER, NOTE_FIRST, OTHER
+from .line_tagger import LineTagger
 from .lines import Lines
 from .notes import CitedWorks, NoteTagger, cites_something
 from .repair import Joiner
@@ -26,12 +27,6 @@ KIND, VERSION = "reference segmenter", 1
 SEGMENTER_FILE = "segmenter.zip"
 
 Input = Literal["auto", "paper", "references"]
-
-# An interruption, such as a running head, lies inside a list and is no part of a reference.
-OTHER, FIRST, LATER, INTERRUPTION, NOTE_FIRST, NOTE_LATER = range(6)
-LEGAL = np.ones((7, 7), bool)
-LEGAL[[OTHER, -1], LATER] = LEGAL[[OTHER, -1], INTERRUPTION] = False
-LEGAL[INTERRUPTION, [OTHER, -1]] = LEGAL[-1, NOTE_LATER] = False
 
 
 @dataclass(slots=True)
@@ -42,8 +37,7 @@ class Segmentation:
 
 @dataclass
 class Segmenter:
-    line_templates: Templates
-    line_labeller: Labeller
+    line_tagger: LineTagger
     note_templates: list[str]
     note_labeller: Labeller
 
@@ -54,14 +48,16 @@ class Segmenter:
         lines = Lines(papers)
         if not lines.texts:
             return [Segmentation() for _ in papers]
-        hashes = self.line_templates.hashes(LineAttributes(lines), lines.offsets)
-        labels = self.line_labeller.lattice(hashes, lines.offsets).best_labels()
-        table = lines.table
+        labels, table = self.line_tagger.labels(lines), lines.table
         rows = np.stack([labels, table["page"], table["start"], lines.starts, table["end"]], axis=1)
         results = []
-        for paper, first, stop in zip(papers, lines.offsets.tolist(), lines.offsets[1:].tolist(), strict=False):
+        for paper, first, stop in zip(
+            papers, lines.offsets.tolist(), lines.offsets[1:].tolist(), strict=False
+        ):
             is_skipped = input == "paper" and stop - first == 1
-            results.append(Segmentation() if is_skipped else self._gather(paper, rows[first:stop].tolist()))
+            results.append(
+                Segmentation() if is_skipped else self._gather(paper, rows[first:stop].tolist())
+            )
         return results
 
     def _gather(self, paper: Paper, rows: list[list[int]]) -> Segmentation:
@@ -90,10 +86,14 @@ class Segmenter:
         joiner = Joiner(paper)
         found.citations = [c for ranges in entries if (c := joiner.cite(ranges)).text]
         if notes:
-            found.citations += self._cited_in(list(map(joiner.cite, notes)), found.citations, joiner)
+            found.citations += self._cited_in(
+                list(map(joiner.cite, notes)), found.citations, joiner
+            )
         return found
 
-    def _cited_in(self, notes: list[Citation], listed: list[Citation], joiner: Joiner) -> list[Citation]:
+    def _cited_in(
+        self, notes: list[Citation], listed: list[Citation], joiner: Joiner
+    ) -> list[Citation]:
         """The works that are neither in a list nor in an earlier note."""
         works, citations = CitedWorks(), []
         for citation in listed:
@@ -114,9 +114,10 @@ class Segmenter:
         return NoteTagger(Featurizer(self.note_templates, Lexicon.packaged()), self.note_labeller)
 
     def to_bytes(self) -> bytes:
-        settings, arrays = {}, {}
+        settings, arrays, lines = {}, {}, self.line_tagger
         for name, templates, labeller in (
-            ("lines", self.line_templates.templates, self.line_labeller),
+            ("lines", lines.templates.templates, lines.labeller),
+            ("hindsight", lines.more_templates.templates, lines.second_labeller),
             ("notes", self.note_templates, self.note_labeller),
         ):
             own_settings, own_arrays = labeller.parts()
@@ -132,8 +133,9 @@ class Segmenter:
             own = {key.removeprefix(f"{name}/"): array for key, array in arrays.items()}
             return Labeller.from_parts(settings[name], own)
 
-        line_templates = Templates(settings["lines"]["features"])
-        return cls(line_templates, labeller("lines"), settings["notes"]["features"], labeller("notes"))
+        first, more = (Templates(settings[name]["features"]) for name in ("lines", "hindsight"))
+        lines = LineTagger(first, labeller("lines"), more, labeller("hindsight"))
+        return cls(lines, settings["notes"]["features"], labeller("notes"))
 
     @staticmethod
     @cache

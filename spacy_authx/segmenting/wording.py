@@ -34,7 +34,9 @@ class Wording:
         self._tokens = tokens = Tokens(texts)
         if (np.diff(tokens.offsets) == 0).any():
             sizes = np.diff(tokens.offsets).tolist()
-            self._tokens = tokens = Tokens([t if n else t + "0" for t, n in zip(texts, sizes, strict=True)])
+            self._tokens = tokens = Tokens(
+                [t if n else t + "0" for t, n in zip(texts, sizes, strict=True)]
+            )
         self._firsts, self._stops = tokens.offsets[:-1], tokens.offsets[1:]
         self._lasts, self._sizes = self._stops - 1, self._stops - self._firsts
         self._kinds = kinds_of(tokens)
@@ -96,7 +98,7 @@ class Wording:
         at = np.minimum(self._after_names, self._lasts)
         return self._pattern(at, at + 1) + self._tokens.gaps[2][at]
 
-    @property
+    @cached_property
     def first_year(self) -> np.ndarray:
         """The punctuation around the first year."""
         at = np.minimum(self._first_year, self._lasts)
@@ -105,7 +107,9 @@ class Wording:
 
     @property
     def year_place(self) -> np.ndarray:
-        return np.where(self._first_year < self._stops, stepped(self._first_year - self._firsts), -1)
+        return np.where(
+            self._first_year < self._stops, stepped(self._first_year - self._firsts), -1
+        )
 
     @cached_property
     def looks_first(self) -> np.ndarray:
@@ -118,7 +122,11 @@ class Wording:
         dashed = self._tokens.marks_before[self._firsts] & (marks.DASH | marks.HYPHEN) > 0
         repeated = (dashed & (self.first_kind == Kind.YEAR)) | (self.first_kind == Kind.REPEATED)
         named &= (after & marks.COMMA > 0) | initials | dated
-        return named | (dated & (self._after_names > self._firsts)) | (repeated & (self.contents & 1 > 0))
+        return (
+            named
+            | (dated & (self._after_names > self._firsts))
+            | (repeated & (self.contents & 1 > 0))
+        )
 
     # How it ends.
 
@@ -130,6 +138,10 @@ class Wording:
     def close(self) -> np.ndarray:
         """The punctuation after the last word."""
         return self._tokens.gaps[1][self._lasts]
+
+    @property
+    def stops(self) -> np.ndarray:
+        return self._tokens.marks_after[self._lasts] & marks.STOP > 0
 
     @cached_property
     def end1(self) -> np.ndarray:
@@ -151,7 +163,9 @@ class Wording:
 
     @property
     def signs(self) -> np.ndarray:
-        wanted = marks.COLON | marks.OPEN | marks.QUOTE | marks.SEMICOLON | marks.SLASH | marks.SYMBOL
+        wanted = (
+            marks.COLON | marks.OPEN | marks.QUOTE | marks.SEMICOLON | marks.SLASH | marks.SYMBOL
+        )
         return np.bitwise_or.reduceat(self._tokens.marks_after, self._firsts) & wanted
 
     @cached_property

@@ -12,7 +12,6 @@ from ..words.cues import Kind, kind_bits, kinds_of
 from ..words.tokens import Tokens, hash_ranges
 from . import thesis
 
-
 _LANDMARKS = kind_bits(
     [Kind.YEAR], [Kind.IN], [Kind.EDITED], [Kind.TRANSLATED], [Kind.LINK],
     [Kind.PAGES, Kind.VOLUME, Kind.ISSUE],
@@ -21,8 +20,19 @@ _CONTENTS = kind_bits(
     [Kind.FUNCTION, Kind.LOWER_CASE, Kind.IN], [Kind.BODY], [Kind.PUBLISHER],
     [Kind.JOURNAL], [Kind.COLLECTION, Kind.REPORT], [Kind.CITY], [Kind.NUMBER, Kind.YEAR],
 )  # fmt: skip
-_FOREIGN_TO_NAMES = 0 < kind_bits(
-    [Kind.LOWER_CASE, Kind.FUNCTION, Kind.NUMBER, Kind.YEAR, Kind.IN, Kind.EDITED, Kind.TRANSLATED]
+_FOREIGN_TO_NAMES = (
+    kind_bits(
+        [
+            Kind.LOWER_CASE,
+            Kind.FUNCTION,
+            Kind.NUMBER,
+            Kind.YEAR,
+            Kind.IN,
+            Kind.EDITED,
+            Kind.TRANSLATED,
+        ]
+    )
+    > 0
 )
 _WITHIN_PHRASE = marks.SPACE | marks.HYPHEN | marks.APOSTROPHE
 _ENDS_CLAUSE = marks.COLON | marks.QUOTE | marks.QUESTION | marks.OPEN | marks.CLOSE

@@ -32,7 +32,10 @@ _FULL = [
     "clause_after next_clause", "clause_start", "clause_length clauses_left before",
 ]  # fmt: skip
 
-_THESIS = ["", *(f"{name}@{shift}" for name in (*PATTERNS, "given", "family") for shift in (-1, 0, 1))]
+_THESIS = [
+    "",
+    *(f"{name}@{shift}" for name in (*PATTERNS, "given", "family") for shift in (-1, 0, 1)),
+]
 
 # An HMM takes its features to be independent, so it has few, and they overlap little.
 _INDEPENDENT = ["kind after", "before", "leaning", "names_follow names_precede"]

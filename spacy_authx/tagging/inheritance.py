@@ -61,6 +61,11 @@ def _leading_names(reference: Reference) -> list[Name]:
 
 def _copies(names: list[Name], confidence: float) -> list[Name]:
     return [
-        replace(name, inherited=True, span=None, confidence=round((name.confidence or 0) * confidence, 4))
+        replace(
+            name,
+            inherited=True,
+            span=None,
+            confidence=round((name.confidence or 0) * confidence, 4),
+        )
         for name in names
     ]

@@ -170,6 +170,7 @@ _INNER, _LAST = f.CONTINUES | f.GOES_ON, f.CONTINUES | f.ENDS
 SCHEMES = {
     "full": _full(),
     "persons": _persons(),
+    "any-persons": Scheme((*_person("PERSON", f.PERSON), _NO_PERSON), coarser="BIO"),
     "BIO": _BIO,
     "IOB2": _BIO,
     "IOB1": _names_only(B=f.ADJOINING, I=f.APART | f.CONTINUES),

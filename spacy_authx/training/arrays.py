@@ -23,7 +23,9 @@ def choose_features(
     return frequent_features(hashes, min_count, limit)
 
 
-def encode(tagger: Tagger, texts: Sequence[str], visit: Callable[[Tokens, slice], None]) -> Sequences:
+def encode(
+    tagger: Tagger, texts: Sequence[str], visit: Callable[[Tokens, slice], None]
+) -> Sequences:
     """Each batch's tokens are shown to `visit`, with the batch's place among the texts."""
     cuts, featurizer = list(batches(texts, BATCH)), tagger.featurizer
     # Counting the tokens first lets the one large array be allocated once.

@@ -34,7 +34,9 @@ def judge(
     """The matches that count, and what is said of each token."""
     matches = evidence.clean_matches() if settings.matches == "clean" else evidence.all_matches()
     match, token, is_given = matches.members()
-    adjoining = np.isin(matches.starts, matches.stops) & ~np.isin(matches.starts, evidence.tokens.offsets)
+    adjoining = np.isin(matches.starts, matches.stops) & ~np.isin(
+        matches.starts, evidence.tokens.offsets
+    )
     facts = f.PERSON | np.where(is_given, f.GIVEN, f.FAMILY)
     begins = np.where(adjoining, f.ADJOINING, f.APART)[match]
     facts |= np.where(token == matches.starts[match], begins, f.CONTINUES)
@@ -53,10 +55,14 @@ def explain(text: str, lexicon: Lexicon, settings: ConstraintSettings) -> tuple[
     matched = {word for _, first, stop in graph.parts for word in range(first, stop)}
     for word, said in enumerate(judge(evidence, settings, scheme)[1].tolist()):
         if said > 0:
-            reasons.append(" or ".join(label.name for n, label in enumerate(scheme.labels) if said >> n & 1))
+            reasons.append(
+                " or ".join(label.name for n, label in enumerate(scheme.labels) if said >> n & 1)
+            )
         else:
             reason = "none: it may be a name that the list lacks" if said == ABSTAINS else "O"
-            reasons.append(reason + " (the match is no whole name in a list of names)" * (word in matched))
+            reasons.append(
+                reason + " (the match is no whole name in a list of names)" * (word in matched)
+            )
     return graph, reasons
 
 
@@ -77,8 +83,14 @@ class Constraints:
         if self.settings.other_mass == "estimated":
             self._n_name_shaped += np.count_nonzero((said == UNMATCHED) & evidence.may_be_name())
         if self.settings.key in _KEYS:
-            attributes = {"before": tokens.marks_before & ~1, "word": tokens.words, "after": tokens.marks_after & ~1}
-            self._keys.append(Templates([_KEYS[self.settings.key]]).hashes(attributes, tokens.offsets)[:, 0])
+            attributes = {
+                "before": tokens.marks_before & ~1,
+                "word": tokens.words,
+                "after": tokens.marks_after & ~1,
+            }
+            self._keys.append(
+                Templates([_KEYS[self.settings.key]]).hashes(attributes, tokens.offsets)[:, 0]
+            )
 
     def sampled(self, seed: int) -> np.ndarray:
         """What is said of each token, with only the chosen share of unmatched ones."""
@@ -113,6 +125,11 @@ class Constraints:
             return said, masses
         keys, rows = np.unique(np.concatenate(self._keys), return_inverse=True)
         speaking = said != ABSTAINS
-        sums = np.stack([np.bincount(rows[speaking], mass[said[speaking]], len(keys)) for mass in masses.T], axis=1)
+        sums = np.stack(
+            [np.bincount(rows[speaking], mass[said[speaking]], len(keys)) for mass in masses.T],
+            axis=1,
+        )
         totals = sums.sum(axis=1, keepdims=True)
-        return np.where(totals[rows, 0] > 0, rows, -1).astype(np.int32), sums / np.maximum(totals, 1)
+        return np.where(totals[rows, 0] > 0, rows, -1).astype(np.int32), sums / np.maximum(
+            totals, 1
+        )

@@ -26,13 +26,20 @@ def read_references(path: Path) -> Iterator[LabelledText]:
     """From text with one reference on each line, or from saved results."""
     for file in files_in(path, {"", ".txt", *RESULTS}):
         if suffix_of(file) in RESULTS:
-            texts = [reference.text for result in read_results(file) for reference in result.references]
+            texts = [
+                reference.text for result in read_results(file) for reference in result.references
+            ]
         else:
-            texts = [citation.text for citation in one_for_each_line(paper_from_text(read_text(file))).citations]
+            texts = [
+                citation.text
+                for citation in one_for_each_line(paper_from_text(read_text(file))).citations
+            ]
         yield from map(LabelledText, texts)
 
 
-def read_papers(paths: Sequence[Path], job: Job | None = None, jobs: int | None = None) -> Iterator[LabelledText]:
+def read_papers(
+    paths: Sequence[Path], job: Job | None = None, jobs: int | None = None
+) -> Iterator[LabelledText]:
     """From PDFs and text files, in guarded workers, or from saved results."""
     saved = [path for path in paths if suffix_of(path) in RESULTS]
     for path in saved:
@@ -44,14 +51,22 @@ def read_papers(paths: Sequence[Path], job: Job | None = None, jobs: int | None 
     with progress("Reading", len(sources), logged=True) as advance:
         for outcome in pool.run(job, sources, jobs):
             if outcome.failed:
-                warnings.warn(f"{outcome.source} ({outcome.status}): {outcome.message}", stacklevel=2)
+                warnings.warn(
+                    f"{outcome.source} ({outcome.status}): {outcome.message}", stacklevel=2
+                )
             yield from (LabelledText(reference.text) for reference in outcome.result.references)
             advance(Path(outcome.source).name)
 
 
-def read_labels(path: Path, read_docbin: Callable[[Path], list[LabelledText]]) -> list[LabelledText]:
+def read_labels(
+    path: Path, read_docbin: Callable[[Path], list[LabelledText]]
+) -> list[LabelledText]:
     """From span JSONL, DocBins, or EXCITE's gold standard. DocBins need spaCy, so the caller reads."""
-    texts = [text for file in gold_files(path) for text in read_excite_file(file)] if path.is_dir() else []
+    texts = (
+        [text for file in gold_files(path) for text in read_excite_file(file)]
+        if path.is_dir()
+        else []
+    )
     for file in files_in(path, RESULTS | DOCBINS):
         if not file.exists() and str(file) != "-":
             raise AuthxError(f"There is no file or folder {file}.")
@@ -64,7 +79,9 @@ def read_labels(path: Path, read_docbin: Callable[[Path], list[LabelledText]]) -
             texts += [task.labelled for task in tasks if task.is_ours]
             texts += completed(task.labelled for task in tasks if not task.is_ours)
     if not any(text.marks for text in texts):
-        raise AuthxError(f"No labels were found in {path}. Give span JSONL, a DocBin, or EXCITE's folder.")
+        raise AuthxError(
+            f"No labels were found in {path}. Give span JSONL, a DocBin, or EXCITE's folder."
+        )
     return texts
 
 
@@ -75,6 +92,8 @@ def completed(texts: Iterable[LabelledText]) -> list[LabelledText]:
     report_dropped(foreign, f"gold spans whose label is none of {', '.join(sorted(ALL_LABELS))}")
     used = {label for text in texts for mark in text.marks for label in mark.labels}
     return [
-        replace(text, marks=tuple(m for m in text.marks if m.is_known), complete=text.complete & used)
+        replace(
+            text, marks=tuple(m for m in text.marks if m.is_known), complete=text.complete & used
+        )
         for text in texts
     ]

@@ -30,40 +30,55 @@ class Evidence:
 
     def clean_matches(self) -> Matches:
         """Matches that are punctuated as names, stand where names do, and are whole."""
-        matches = self._grown(find_matches(self.lexicon, self.tokens, self.kinds, fitting_only=True))
+        matches = self._grown(
+            find_matches(self.lexicon, self.tokens, self.kinds, fitting_only=True)
+        )
         matches = matches.maximal(len(self.tokens))
         starts, lasts = matches.starts, matches.stops - 1
         # "Müller, Peter" is no name in "Hans Müller, Peter Meier".
-        glued = (self._words | self._initials) & (self.tokens.marks_after & ~marks.STOP == marks.SPACE)
+        glued = (self._words | self._initials) & (
+            self.tokens.marks_after & ~marks.STOP == marks.SPACE
+        )
         glued &= self._initials | (self.tokens.marks_after == marks.SPACE)
         cut_off = glued[self._before[starts]] & (self._before[starts] < starts)
         cut_off |= (self.tokens.marks_after[lasts] == marks.SPACE) & self._words[self._after[lasts]]
         # Nor is "Cameron G." in "Thies, Cameron G.".
-        bare = (matches.given_starts > starts) & (self.tokens.marks_before[matches.given_starts] == marks.SPACE)
+        bare = (matches.given_starts > starts) & (
+            self.tokens.marks_before[matches.given_starts] == marks.SPACE
+        )
         after_word = self._words[self._before[starts]] & (self._before[starts] < starts)
-        cut_off |= bare & (after_word | (self.kinds[matches.given_starts] == Kind.CAPITALISED))
+        cut_off |= bare & after_word
         return matches.select(self.in_name_list[starts] & self.in_name_list[lasts] & ~cut_off)
 
     @cached_property
     def in_name_list(self) -> np.ndarray:
-        """Names come in a run that begins the reference, or stands beside "In:" or "Hrsg."."""
+        """Names come in a run that begins the reference, or stands by "In:", "Hrsg." or " / "."""
         kinds, tokens = self.kinds, self.tokens
         fitting = self._words | self._initials | np.isin(kinds, _WITHIN_LIST)
         # A full stop after a whole word ends a list too.
         is_long = (tokens.ends - tokens.starts > 4)[self._before]
         ends = tokens.marks_before & (_ENDS_LIST | marks.STOP * is_long) > 0
-        runs = Runs(self._texts.begins | ends | ~fitting | ~fitting[self._before])
+        # Catalogues print "Title / Names".
+        slashed = (tokens.marks_before == marks.SLASH | marks.SPACE) & (
+            tokens.starts - tokens.ends[self._before] == 3
+        )
+        runs = Runs(self._texts.begins | ends | slashed | ~fitting | ~fitting[self._before])
         led = self._before[runs.first]
-        opens = (runs.first - self._texts.first <= 1) & ~((kinds[led] == Kind.YEAR) | fitting[led] & (led < runs.first))
+        opens = (runs.first - self._texts.first <= 1) & ~(
+            (kinds[led] == Kind.YEAR) | fitting[led] & (led < runs.first)
+        )
         announced = (kinds[led] == Kind.EDITED) | (kinds[self._before[led]] == Kind.EDITED)
         announced |= (kinds[led] == Kind.IN) & (tokens.marks_before[led] != marks.SPACE)
+        announced |= slashed[runs.first]
         return fitting & (opens | announced | (kinds[self._after[runs.last]] == Kind.EDITED))
 
     def may_be_name(self) -> np.ndarray:
         """A list knows only some authors, so these words must not be pushed towards O."""
         given, family = self.lexicon.frequencies(self.tokens).T
         anchors = self._initials | self._words & (given > family)
-        anchors |= (self.tokens.marks_after & marks.COMMA > 0) & (self._texts.at - self._texts.first < 2)
+        anchors |= (self.tokens.marks_after & marks.COMMA > 0) & (
+            self._texts.at - self._texts.first < 2
+        )
         near = self._texts.sum_near(anchors & self.in_name_list, -4, 2) > 0
         return self.in_name_list & (self._words | self._initials) & near
 
@@ -86,10 +101,22 @@ class Evidence:
         more_initials = self._initials & (before & ~(marks.SPACE | marks.STOP) == 0)
         is_initial = self.kinds == Kind.INITIAL
         whole = Runs(self._texts.begins | ~(hyphened | glued))
-        given = Runs(whole.begins & (self._texts.begins | ~(more_initials & is_initial & ((before == marks.SPACE) | is_initial[self._before]))))
+        given = Runs(
+            whole.begins
+            & (
+                self._texts.begins
+                | ~(
+                    more_initials
+                    & is_initial
+                    & ((before == marks.SPACE) | is_initial[self._before])
+                )
+            )
+        )
         inverted = matches.given_starts > matches.starts
         starts = whole.first[matches.starts]
-        given_stops = np.where(inverted, given.last[matches.given_stops - 1] + 1, matches.given_stops)
+        given_stops = np.where(
+            inverted, given.last[matches.given_stops - 1] + 1, matches.given_stops
+        )
         stops = np.maximum(whole.last[matches.stops - 1] + 1, given_stops)
         given_starts = np.where(inverted, matches.given_starts, starts)
         grown = Matches(starts, stops, given_starts, given_stops, matches.fits)

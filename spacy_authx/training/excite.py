@@ -55,7 +55,9 @@ def parse_markup(markup: str) -> LabelledText:
     # After the title, a body is the one that issued the work, and no author.
     title = min((mark.start for mark in marks if mark.label == "TITLE"), default=len(text))
     late = [mark for mark in marks if mark.label == _LABELS["editor"] and mark.start > title]
-    marks = [mark._replace(label="EDITOR|CORPORATE_EDITOR") if mark in late else mark for mark in marks]
+    marks = [
+        mark._replace(label="EDITOR|CORPORATE_EDITOR") if mark in late else mark for mark in marks
+    ]
     persons = [mark for mark in marks if mark.label == "AUTHOR"]
     parts = [mark for mark in marks if mark.label in ("FAMILY", "GIVEN")]
     stray = [p for p in parts if not any(a.start <= p.start <= a.end for a in persons)]

@@ -52,9 +52,13 @@ def from_config(kind: type[Settings], section: Mapping[str, Any]) -> Settings:
         if isinstance(wanted, type) and is_dataclass(wanted) and isinstance(value, Mapping):
             value = from_config(wanted, value)
         elif not _fits(value, wanted):
-            described = str(getattr(wanted, "__name__", wanted) if isinstance(wanted, type) else wanted)
+            described = str(
+                getattr(wanted, "__name__", wanted) if isinstance(wanted, type) else wanted
+            )
             described = described.replace("typing.", "").replace("Literal", "")
-            raise AuthxError(f"The setting {name} is {value!r}. It must be {described}, and not negative.")
+            raise AuthxError(
+                f"The setting {name} is {value!r}. It must be {described}, and not negative."
+            )
         values[name] = value
     return kind(**values)
 

@@ -68,13 +68,17 @@ class Scores:
 def score_tagger(tagger: Tagger, texts: Sequence[LabelledText]) -> Scores:
     scores = Scores()
     for gold, reference in zip(texts, tagger.tag([text.text for text in texts]), strict=True):
-        scores.add(gold if tagger.scheme.knows_roles else _persons_only(gold), reference.spans)
+        scores.add(gold if tagger.scheme.knows_roles else persons_only(gold), reference.spans)
     return scores
 
 
-def _persons_only(gold: LabelledText) -> LabelledText:
+def persons_only(gold: LabelledText) -> LabelledText:
     """A model that knows no roles is not judged on editors, or on fields."""
-    marks = [m if m.labels[0] == "AUTHOR" else m._replace(label="UNKNOWN") for m in gold.marks if m.labels[0] in ("AUTHOR", "EDITOR", "UNKNOWN")]
+    marks = [
+        m if m.labels[0] == "AUTHOR" else m._replace(label="UNKNOWN")
+        for m in gold.marks
+        if m.labels[0] in ("AUTHOR", "EDITOR", "UNKNOWN")
+    ]
     return replace(gold, marks=tuple(marks))
 
 

@@ -29,7 +29,9 @@ class Task(NamedTuple):
 
 def read_tasks(path: Path) -> list[Task]:
     tasks = []
-    for number, line in enumerate(read_text(path).replace("\r", "\n").replace("\n\n", "\n").split("\n"), 1):
+    for number, line in enumerate(
+        read_text(path).replace("\r", "\n").replace("\n\n", "\n").split("\n"), 1
+    ):
         try:
             tasks += [_task(json.loads(line))] if line.strip() else []
         except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
@@ -44,7 +46,9 @@ def _task(record: dict[str, Any]) -> Task:
     is_ours, text = "complete" in record, record["text"] + ""
     if is_ours and record.get("version", VERSION) > VERSION:
         raise ValueError("it was written by a later release; upgrade spacy-authx")
-    marks = tuple(Mark(int(s["start"]), int(s["end"]), s["label"].upper()) for s in record.get("spans") or ())
+    marks = tuple(
+        Mark(int(s["start"]), int(s["end"]), s["label"].upper()) for s in record.get("spans") or ()
+    )
     if any(not 0 <= start <= end <= len(text) for start, end, _ in marks):
         raise ValueError("a span lies outside its text")
     complete = frozenset(record["complete"]) if is_ours else ALL_LABELS

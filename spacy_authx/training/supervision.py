@@ -26,7 +26,9 @@ def label_term(tagger: Tagger, texts: Sequence[LabelledText], weight: float) -> 
     weights = weight * np.array([text.weight for text in texts])
     term = Likelihood(sequences, choices, tagger.scheme.allowed(distinct), weights)
     report_dropped(dropped, "gold spans that hold no word, or share a word with another")
-    report_dropped(_impossible(tagger, term, texts), "references whose labels the scheme cannot express")
+    report_dropped(
+        _impossible(tagger, term, texts), "references whose labels the scheme cannot express"
+    )
     return term
 
 
@@ -41,5 +43,7 @@ def _impossible(tagger: Tagger, term: Likelihood, texts: Sequence[LabelledText])
     for window in term.sequences.windows(4096):
         lattice = tagger.labeller.model.predict(term.sequences[window])
         totals = term.observe(lattice, window)[0].log_totals
-        impossible += [texts[window.sequences.start + n].text for n in np.flatnonzero(totals == -np.inf)]
+        impossible += [
+            texts[window.sequences.start + n].text for n in np.flatnonzero(totals == -np.inf)
+        ]
     return impossible

@@ -88,14 +88,18 @@ def _settled(recipe: Recipe, is_taught: bool, n_unlabelled: int) -> Recipe:
 
 
 def _untrained(
-    labelled: list[LabelledText], sample: list[str], lexicon: Lexicon, model: ChainModel, recipe: Recipe
+    labelled: list[LabelledText],
+    sample: list[str],
+    lexicon: Lexicon,
+    model: ChainModel,
+    recipe: Recipe,
 ) -> Tagger:
     marked = marked_kinds(labelled) | f.KIND["AUTHOR"] | f.OTHER
     scheme, templates = recipe.scheme, recipe.features
     if scheme == "auto":
         firsts = {mark.labels[0] for text in labelled for mark in text.marks}
         only_authors = firsts <= {"AUTHOR", "OTHER", "UNKNOWN", *PART_LABELS}
-        scheme = "persons" if only_authors else "full"
+        scheme = "full" if not only_authors else "any-persons" if labelled else "persons"
     if templates == "auto":
         templates = "full" if labelled else "names"
     if isinstance(templates, str):
@@ -104,7 +108,9 @@ def _untrained(
     features = choose_features(featurizer, sample, recipe.min_count, recipe.max_features)
     # A field that nothing marks would be filled at random, so its labels are ruled out.
     learnable = np.append(SCHEMES[scheme].facts & (marked | f.REPEATED) > 0, True)
-    return Tagger(scheme, featurizer, Labeller.untrained(model, SCHEMES[scheme].legal & learnable, features))
+    return Tagger(
+        scheme, featurizer, Labeller.untrained(model, SCHEMES[scheme].legal & learnable, features)
+    )
 
 
 def _widened(base: Tagger, sample: list[str], lexicon: Lexicon, recipe: Recipe) -> Tagger:

@@ -113,8 +113,9 @@ def kinds_of(tokens: Tokens) -> np.ndarray:
     listed = classes[index.find(tokens.words)]
     lengths = np.minimum(tokens.ends - tokens.starts, 5)
     looks = _looks()[tokens.first_characters, tokens.characters[tokens.ends - 1], lengths]
-    # "ED" and "JR" are more often initials than cues.
-    return np.where((listed > 0) & (looks != Kind.FEW_CAPITALS), listed, looks)
+    # "ED" and "JR" are more often initials than cues. "AND" is not.
+    may_be_initials = (looks == Kind.FEW_CAPITALS) & ((listed != Kind.AND) | (lengths < 3))
+    return np.where((listed > 0) & ~may_be_initials, listed, looks)
 
 
 @cache

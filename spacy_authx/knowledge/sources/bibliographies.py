@@ -31,7 +31,12 @@ def read_bibtex(text: str, skipped: Skipped) -> Iterator[Entry]:
             entries.append(block.ignore_error_block)
         else:
             skipped.add(f"line {block.start_line + 1}")
-    fields = (f for entry in entries for f in getattr(entry, "fields", ()) if f.key.lower() in ("author", "editor"))
+    fields = (
+        f
+        for entry in entries
+        for f in getattr(entry, "fields", ())
+        if f.key.lower() in ("author", "editor")
+    )
     for field in fields:
         for printed in bibtex_names.split_multiple_persons_names(str(field.value)):
             try:
@@ -54,14 +59,19 @@ def read_csl(text: str, skipped: Skipped) -> Iterator[Entry]:
     try:
         items = json.loads(text)
     except (ValueError, RecursionError) as error:
-        raise ReadError("unreadable", f"This is not valid JSON ({error}). Export it again.") from None
+        raise ReadError(
+            "unreadable", f"This is not valid JSON ({error}). Export it again."
+        ) from None
     if isinstance(items, dict):
         items = items.get("items", [items])
     for item in items if isinstance(items, list) else [items]:
         try:
             for name in [*item.get("author", ()), *item.get("editor", ())]:
                 if "family" in name:
-                    parts = (name.get(key) for key in ("dropping-particle", "non-dropping-particle", "family"))
+                    parts = (
+                        name.get(key)
+                        for key in ("dropping-particle", "non-dropping-particle", "family")
+                    )
                     yield " ".join(filter(None, parts)), "".join(name.get("given") or ""), 1
         except (AttributeError, TypeError):
             skipped.add(str(item))

@@ -29,7 +29,9 @@ class Skipped:
 
 def normalised(family: str, given: str) -> tuple[str, str] | None:
     """In NFC, with particles before the family name. None if this is no name."""
-    family, given = (unicodedata.normalize("NFC", " ".join(part.split())) for part in (family, given))
+    family, given = (
+        unicodedata.normalize("NFC", " ".join(part.split())) for part in (family, given)
+    )
     if " " in given and (particles := TRAILING_PARTICLES.search(given)):
         family, given = f"{particles[0].strip()} {family}", given[: particles.start()]
     is_name = _LETTER.search(family) and len(family) + len(given) <= MAX_NAME

@@ -35,7 +35,9 @@ class SourceOptions:
     query: str | None = None
 
 
-def read_source(stream: BinaryIO, head: bytes, path: Path, options: SourceOptions) -> Iterator[Entry]:
+def read_source(
+    stream: BinaryIO, head: bytes, path: Path, options: SourceOptions
+) -> Iterator[Entry]:
     """`head` is how the stream begins."""
     skipped = Skipped()
     for family, given, count in _entries(stream, _kind(head, path), options, skipped):
@@ -45,7 +47,9 @@ def read_source(stream: BinaryIO, head: bytes, path: Path, options: SourceOption
             skipped.add(f"{family}, {given}")
     if skipped.count:
         examples = ", ".join(map(repr, skipped.examples))
-        warnings.warn(f"{path}: skipped {skipped.count:,} bad record(s), such as {examples}.", stacklevel=2)
+        warnings.warn(
+            f"{path}: skipped {skipped.count:,} bad record(s), such as {examples}.", stacklevel=2
+        )
 
 
 def _kind(head: bytes, path: Path) -> str:
@@ -53,11 +57,15 @@ def _kind(head: bytes, path: Path) -> str:
         raise ReadError("unreadable", "This is a PDF, where names were expected.")
     # The signs are all ASCII, so this finds them in any encoding.
     text = head.decode("ascii", "ignore").replace("\0", "").replace("\r", "\n")
-    kind = next((kind for kind, sign in _SIGNS.items() if re.search(sign, text, re.MULTILINE)), "table")
+    kind = next(
+        (kind for kind, sign in _SIGNS.items() if re.search(sign, text, re.MULTILINE)), "table"
+    )
     return "nt" if kind == "ttl" and suffix_of(path) == ".nt" else kind
 
 
-def _entries(stream: BinaryIO, kind: str, options: SourceOptions, skipped: Skipped) -> Iterator[Entry]:
+def _entries(
+    stream: BinaryIO, kind: str, options: SourceOptions, skipped: Skipped
+) -> Iterator[Entry]:
     # Each library is imported only by those who have its format.
     if kind in _RDF and options.query:
         from .sparql import read_query
@@ -66,7 +74,9 @@ def _entries(stream: BinaryIO, kind: str, options: SourceOptions, skipped: Skipp
     if kind in _RDF:
         from .gnd import read_gnd
 
-        return read_gnd(stream, kind, skipped, all_persons=options.all_persons, variants=options.variants)
+        return read_gnd(
+            stream, kind, skipped, all_persons=options.all_persons, variants=options.variants
+        )
     if kind == "xml":
         from .catalogues import read_catalogue
 
@@ -75,4 +85,6 @@ def _entries(stream: BinaryIO, kind: str, options: SourceOptions, skipped: Skipp
         return read_table(decode(stream.read()), skipped)
     from .bibliographies import read_bibtex, read_csl, read_ris
 
-    return {"bibtex": read_bibtex, "ris": read_ris, "csl": read_csl}[kind](decode(stream.read()), skipped)
+    return {"bibtex": read_bibtex, "ris": read_ris, "csl": read_csl}[kind](
+        decode(stream.read()), skipped
+    )

@@ -97,7 +97,11 @@ def _layout(top: list[str]) -> tuple[str, Columns, int]:
     for mark, rows in tables.items():
         rows = [[cell for cell in row if cell.strip()] for row in rows]
         wide = [row for row in rows if len(row) > 1]
-        if 2 * len(wide) >= len(rows) > 0 and not any("," in row[0] for row in wide) and mark != ",":
+        if (
+            2 * len(wide) >= len(rows) > 0
+            and not any("," in row[0] for row in wide)
+            and mark != ","
+        ):
             counted = any(len(row) > 2 and _COUNT.fullmatch(row[2].strip()) for row in wide)
             return mark, Columns(0, 1, 2 if counted else None), 0
     if any(len(row) == 3 and _COUNT.fullmatch(row[2].strip()) for row in tables[","]):

@@ -1,0 +1,71 @@
+"""The cost of each way in and out: `nlp`, starting the program, and the formats."""
+
+import io
+import os
+import statistics
+import time
+from collections import deque
+
+import spacy
+
+from benchmarks.measure import OURS, PYTHON, Setting, measure
+from spacy_authx.export.jsonl import read_results
+from spacy_authx.formats import FORMATS, writer_of
+
+REFERENCE = "Andretta, G./Baethge, M. 1994: Übergang wohin? Göttingen."
+_BLANK = "import spacy, time; t = time.perf_counter(); import spacy_authx.pipeline.factories; print(time.perf_counter() - t)"
+
+
+def pipe(setting: Setting) -> None:
+    texts, seconds = setting.references()[::3], {}
+    for components in ((), ("author_crf",)):
+        nlp = spacy.blank("de")
+        for component in components:
+            nlp.add_pipe(component)
+        nlp(REFERENCE)
+        start = time.process_time()
+        deque(nlp.pipe(texts), 0)
+        seconds[components] = time.process_time() - start
+        print(f"nlp.pipe {components}: {len(texts) / seconds[components]:,.0f} references a second")
+    print(f"    {seconds['author_crf',] / seconds[()]:.2f}x the tokenizer's time")
+    times = []
+    for text in setting.references()[1::30]:
+        start = time.perf_counter()
+        nlp(text)
+        times.append(time.perf_counter() - start)
+    print(f"nlp(text), median: {statistics.median(times) * 1000:.2f} ms")
+
+
+def start(setting: Setting) -> None:
+    line = setting.write("line.txt", [REFERENCE])
+    measure("--help", *OURS, "--help", repeats=5)
+    ours = measure("parse of one line", *OURS, "parse", line, repeats=3)
+    print(
+        f"    {ours.cpu / measure('import spacy', *PYTHON, '-c', 'import spacy', repeats=3).cpu:.2f}x `import spacy`"
+    )
+    first_call = (
+        f"import spacy; nlp = spacy.blank('de'); nlp.add_pipe('author_crf'); nlp({REFERENCE!r})"
+    )
+    for name, command in (
+        ("parse", [*OURS, "parse", line]),
+        ("nlp(text)", [*PYTHON, "-c", first_call]),
+    ):
+        measure(
+            f"first {name}, with nothing compiled",
+            "env",
+            f"NUMBA_CACHE_DIR={setting.scratch / name}",
+            *command,
+        )
+    print(
+        f"The plugin adds {float(os.popen(f'{PYTHON[0]} -c {_BLANK!r}').read()) * 1000:.1f} ms to spacy.blank."
+    )
+
+
+def formats(setting: Setting) -> None:
+    lines, out = setting.write("many.txt", setting.varied(100_000)), setting.scratch / "many.jsonl"
+    parse = measure("parse, 100,000 references", *OURS, "parse", lines, "-o", out)
+    results = list(read_results(out))
+    for name in list(FORMATS)[1:]:
+        write, start = writer_of(name), time.process_time()
+        write(results, io.BytesIO())
+        print(f"{name:10} adds {(time.process_time() - start) / parse.cpu:.0%}")

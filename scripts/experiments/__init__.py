@@ -1,0 +1,1 @@
+"""Experiments that write pages of the docs."""

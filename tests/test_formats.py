@@ -1,0 +1,240 @@
+"""Each format, read back by an independent reader."""
+
+import csv
+import io
+import json
+import os
+import re
+import shutil
+import subprocess
+from xml.etree import ElementTree
+
+import bibtexparser
+import pytest
+import rispy
+import spacy
+from spacy.tokens import DocBin
+
+import spacy_authx
+from spacy_authx import Name, Reference, Result
+from tests.helpers import FAMILIES, PAPER, results_of, run, write
+
+NASTY = "=1+1 </script><b onclick=x>&amp; \\input{x} 50% $a_b$ } \x0b end"
+AUTHORS = [
+    Name("von Beyme", "Klaus"),
+    Name("King", "M. L.", "Jr."),
+    Name("Dörr", "H.-J."),
+    Name(literal="Food and Drug Office"),
+]
+CHAPTER = Reference(
+    "printed text", authors=AUTHORS, editors=[Name("Ost", "Uta")], type="chapter", year="1997",
+    title="Der Gesetzgeber", container="Ein Band", pages="3–9", publisher="Campus", place="Opladen",
+)  # fmt: skip
+RESULTS = [
+    Result(
+        "a.pdf",
+        references=[CHAPTER, CHAPTER, Reference(NASTY, authors=[Name("@x", "-y")], title=NASTY)],
+    ),
+    Result("b.pdf", "no_text", "It is a scan."),
+]
+CSL = [
+    {"family": "von Beyme", "given": "Klaus"},
+    {"family": "King", "given": "M. L.", "suffix": "Jr."},
+    {"family": "Dörr", "given": "H.-J."},
+    {"literal": "Food and Drug Office"},
+]
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(name, results=RESULTS):
+        spacy_authx.write(results, tmp_path / name)
+        return tmp_path / name
+
+    return save
+
+
+@pytest.mark.skipif(not shutil.which("pandoc"), reason="needs pandoc")
+@pytest.mark.parametrize("name, reader", [("a.bib", "bibtex"), ("a.json", "csljson")])
+def test_pandoc_gets_the_same_names(saved, name, reader):
+    done = subprocess.run(
+        ["pandoc", "-f", reader, "-t", "csljson", saved(name)], capture_output=True, check=True
+    )
+    items = json.loads(done.stdout)
+    for person in items[0]["author"]:
+        for key in ("dropping-particle", "non-dropping-particle"):
+            if key in person:
+                person["family"] = f"{person.pop(key)} {person['family']}"
+    assert items[0]["author"] == CSL and items[0]["editor"] == [{"family": "Ost", "given": "Uta"}]
+    assert (items[0]["type"], items[0]["note"], len({item["id"] for item in items})) == (
+        "chapter",
+        "printed text",
+        3,
+    )
+    assert "\\input" in items[2]["title"] and "50%" in items[2]["title"]
+
+
+def test_bibtex_has_no_command_from_a_paper(saved):
+    library = bibtexparser.parse_file(saved("a.bib"))
+    assert not library.failed_blocks and len(library.entries) == 3
+    assert (
+        library.entries[0]["author"]
+        == "von Beyme, Klaus and King, Jr., M. L. and Dörr, H.-J. and {Food and Drug Office}"
+    )
+    assert all(
+        command.startswith("text")
+        for command in re.findall(r"\\([a-z]+)", library.entries[2]["title"])
+    )
+
+
+def test_ris(saved):
+    first, _, last = rispy.loads(saved("a.ris").read_text(encoding="utf-8"))
+    assert first["authors"] == [
+        "von Beyme, Klaus",
+        "King, M. L., Jr.",
+        "Dörr, H.-J.",
+        "Food and Drug Office",
+    ]
+    assert (first["type_of_reference"], first["secondary_authors"], first["end_page"]) == (
+        "CHAP",
+        ["Ost, Uta"],
+        "9",
+    )
+    assert last["notes"] == [NASTY.replace("\x0b", " ")]
+
+
+def test_tei(saved):
+    tei = {"": "http://www.tei-c.org/ns/1.0"}
+    first, _, last = ElementTree.parse(saved("a.xml")).findall(
+        "text/back/div/listBibl/biblStruct", tei
+    )
+    assert [list(author.itertext()) for author in first.findall("analytic/author", tei)] == [
+        ["Klaus", "von Beyme"], ["M. L.", "King", "Jr."], ["H.-J.", "Dörr"], ["Food and Drug Office"]
+    ]  # fmt: skip
+    assert first.findtext("monogr/editor/persName/surname", namespaces=tei) == "Ost"
+    assert first.find("monogr/imprint/date", tei).get("when") == "1997"
+    assert last.findtext("note", namespaces=tei) == NASTY.replace("\x0b", " ")
+
+
+def test_csv_has_a_row_for_each_name_and_no_formula(saved):
+    content = saved("a.csv").read_bytes()
+    rows = list(csv.DictReader(io.StringIO(content.decode("utf-8-sig"), newline="")))
+    assert content.startswith(b"\xef\xbb\xbf") and len(rows) == 12
+    assert [(row["family"], row["role"]) for row in rows[2:5]] == [
+        ("Dörr", "author"),
+        ("", "author"),
+        ("Ost", "editor"),
+    ]
+    assert not any(cell.startswith(tuple("=+-@")) for row in rows for cell in row.values())
+    assert (rows[-1]["source"], rows[-1]["status"]) == ("b.pdf", "no_text")
+
+
+@pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
+def test_the_view_in_a_browser(saved, tmp_path):
+    doubtful = Reference(
+        "😀 Ost, Uta (1990)",
+        7,
+        authors=[Name("Ost", "Uta", confidence=0.4, span=(2, 10))],
+        spans=[(2, 10, "AUTHOR")],
+    )
+    page = saved("a.html", [*RESULTS, Result("c.pdf", references=[doubtful] + [CHAPTER] * 50_000)])
+    flags = "--headless --disable-gpu --no-first-run --disable-background-networking --disable-component-update".split()
+    flags += ["--no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0) + [
+        f"--user-data-dir={tmp_path}/profile"
+    ]
+
+    def shown():
+        done = subprocess.run(
+            ["chromium", *flags, "--dump-dom", page.as_uri()], capture_output=True, timeout=90
+        )
+        return done.stdout.decode().partition('<script type="application/json"')[0]
+
+    body = shown()
+    assert "50,004 references" in body and body.count('class="reference"') < 300
+    assert "&lt;/script&gt;&lt;b onclick=x&gt;&amp;amp;" in body and "von Beyme, Klaus" in body
+    assert re.search(r'p\. 7</span>😀 <mark class="doubtful"[^>]*>Ost, Uta</mark>', body)
+    with page.open("a") as stream:
+        stream.write('<script>byId("search").value = "OST 1990"; byId("search").oninput()</script>')
+    assert shown().count('class="reference"') == 1
+
+
+@pytest.mark.parametrize("extension", ["jsonl", "csv", "json", "bib", "ris", "xml", "html"])
+def test_convert_gives_what_extract_gives(extension, tmp_path):
+    paper, direct, converted = (
+        write(tmp_path / "a.txt", PAPER),
+        tmp_path / f"a.{extension}",
+        tmp_path / f"b.{extension}",
+    )
+    run("extract", paper, "-o", direct)
+    run("convert", "-", "-o", converted, input=run("extract", paper).stdout)
+    assert direct.read_bytes() == converted.read_bytes() and b"Brandhorst" in direct.read_bytes()
+
+
+def test_docbin(tmp_path):
+    run("extract", write(tmp_path / "a.txt", PAPER), "-o", tmp_path / "a.spacy")
+    nlp = spacy.blank("de")
+    nlp.add_pipe("author_crf")
+    [doc] = DocBin().from_disk(tmp_path / "a.spacy").get_docs(nlp.vocab)
+    assert [e._.family_name for e in doc.ents if e.label_ == "AUTHOR"] == [
+        name for own in FAMILIES for name in own
+    ]
+    assert len(doc.spans["references"]) == len(spacy_authx.references(doc)) == 6
+    assert "1.000" in run("evaluate", tmp_path / "a.spacy").stdout.decode().splitlines()[-1]
+
+
+def test_a_windows_console_gets_what_it_can_show(saved):
+    results = saved(
+        "a.jsonl", [Result("a.pdf", references=[Reference("x", authors=[Name("Żółć", "Jörg")])])]
+    )
+    table, data = (
+        run("convert", results, *options, env={"PYTHONIOENCODING": "cp1252"}).stdout
+        for options in (["--format", "table"], [])
+    )
+    assert "?ó??, Jörg".encode("cp1252") in table and "Żółć".encode() in data
+
+
+def test_authors_are_folded_and_initials_joined(saved):
+    def paper(*authors, editors=()):
+        return Result(
+            "a.pdf", references=[Reference("x", authors=list(authors), editors=list(editors))]
+        )
+
+    results = saved(
+        "a.jsonl",
+        [
+            paper(
+                Name("von Beyme", "Klaus"),
+                Name("Weber", "Max"),
+                Name("Weber", "Marianne"),
+                Name(literal="OECD"),
+            ),
+            paper(
+                Name("BEYME", "Klaus von"),
+                Name("Weber", "M."),
+                editors=[Name("v. Beyme", "K.", inherited=True)],
+            ),
+            paper(Name("Weber", "Hans-Jörg"), Name("Weber", "HJ")),
+        ],
+    )
+    rows = [tuple(row.values()) for row in results_of("authors", results, "--format", "jsonl")]
+    assert rows == [
+        (
+            "von Beyme",
+            "Klaus",
+            2,
+            1,
+            2,
+            False,
+            ["von Beyme, Klaus", "BEYME, Klaus von", "v. Beyme, K."],
+        ),
+        ("Weber", "Hans-Jörg", 2, 0, 1, False, ["Weber, Hans-Jörg", "Weber, HJ"]),
+        ("Weber", "M.", 1, 0, 1, True, ["Weber, M."]),
+        ("Weber", "Marianne", 1, 0, 1, False, ["Weber, Marianne"]),
+        ("Weber", "Max", 1, 0, 1, False, ["Weber, Max"]),
+    ]
+    assert (
+        run("authors", results)
+        .stdout.decode("utf-8-sig")
+        .splitlines()[1]
+        .startswith("von Beyme,Klaus,2,1,2,false,")
+    )

@@ -1,0 +1,188 @@
+"""PDFs and text files, as people really have them."""
+
+import gzip
+import io
+import shutil
+import unicodedata
+import zipfile
+
+import pypdfium2
+import pytest
+from reportlab.lib.pdfencrypt import StandardEncryption
+from reportlab.lib.utils import ImageReader
+from reportlab.pdfgen.canvas import Canvas
+
+import spacy_authx
+from tests.helpers import (
+    FAMILIES,
+    PAPER,
+    PROSE,
+    REFERENCES,
+    families,
+    make_pdf,
+    results_of,
+    run,
+    write,
+)
+
+LAYOUTS = {
+    "one column": {},
+    "two columns": {"columns": 2},
+    "three columns": {"columns": 3},
+    "two columns drawn by rows": {"columns": 2, "by_rows": True},
+    "three columns drawn by rows": {"columns": 3, "by_rows": True},
+    "on its side": {"rotation": 90},
+    "upside down": {"rotation": 180},
+    "running heads": {"rows": 5, "head": "Zeitschrift für Regionalforschung, Heft 2"},
+    "copying forbidden": {"encrypt": StandardEncryption("", "owner", canCopy=0)},
+}
+LIST = "\n".join(REFERENCES)
+TEXTS = {
+    "utf-16": LIST.encode("utf-16"),
+    "utf-16 without a mark": LIST.encode("utf-16-le"),
+    "utf-8 with a mark": LIST.encode("utf-8-sig"),
+    "windows": LIST.replace("\n", "\r\n").encode("cp1252"),
+    "old mac line ends": LIST.replace("\n", "\r"),
+    "decomposed": unicodedata.normalize("NFD", LIST),
+    "hard spaces": LIST.replace(" ", "\xa0"),
+    "blank lines": LIST.replace("\n", "  \n\n"),
+    "bullets": "\n".join(f"•\t{line}" for line in REFERENCES),
+    "dashes": "\n".join(f"- {line}" for line in REFERENCES),
+    "numbers": "\n".join(f"{n}. {line}" for n, line in enumerate(REFERENCES, 1)),
+    "keys": "\n".join(f"[Ab{n}7] {line}" for n, line in enumerate(REFERENCES)),
+    "gzip": gzip.compress(LIST.encode()),
+}
+
+
+def texts(references):
+    return [reference.text for reference in references]
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_layouts(layout, nlp, tmp_path):
+    paper = spacy_authx.read(make_pdf(tmp_path / "a.pdf", **LAYOUTS[layout]))
+    assert texts(spacy_authx.references(nlp(paper))) == REFERENCES
+
+
+def test_the_second_reader(tmp_path):
+    assert (
+        families(
+            *results_of("extract", make_pdf(tmp_path / "a.pdf", columns=2), "--reader", "pdfminer")
+        )
+        == FAMILIES
+    )
+
+
+@pytest.mark.parametrize("command", ["extract", "parse"])
+def test_text_as_people_save_it(command, tmp_path):
+    results = results_of(
+        command, *(write(tmp_path / f"{name}.txt", content) for name, content in TEXTS.items())
+    )
+    assert dict(zip(TEXTS, map(families, results), strict=True)) == dict.fromkeys(TEXTS, FAMILIES)
+
+
+def test_each_bad_file_gets_its_status_and_the_others_run(tmp_path):
+    word = io.BytesIO()
+    with zipfile.ZipFile(word, "w") as archive:
+        archive.writestr("word/document.xml", "")
+    pdf = make_pdf(tmp_path / "good.pdf")
+    expected = {
+        write(tmp_path / "empty.pdf", ""): ("unreadable", "empty"),
+        write(tmp_path / "cut.pdf", pdf.read_bytes()[:300]): ("unreadable", "damaged"),
+        write(tmp_path / "word.pdf", word.getvalue()): ("unreadable", "Word"),
+        write(tmp_path / "page.pdf", "<!DOCTYPE html><html><body>Log in"): (
+            "unreadable",
+            "web page",
+        ),
+        write(tmp_path / "binary.txt", bytes(range(256)) * 9): ("unreadable", "neither"),
+        write(tmp_path / "cut.txt.gz", gzip.compress(PAPER.encode())[:90]): (
+            "unreadable",
+            "cut short",
+        ),
+        tmp_path / "missing.pdf": ("unreadable", "no such file"),
+        make_pdf(tmp_path / "locked.pdf", encrypt="secret"): ("encrypted", "--password"),
+        make_pdf(tmp_path / "long.pdf", rows=2): ("too_large", "--max-pages"),
+        write(tmp_path / "wide.txt", "word " * 300): ("too_large", "--max-line-length"),
+        write(tmp_path / "bomb.txt", gzip.compress(bytes(3 << 20))): (
+            "too_large",
+            "--max-megabytes",
+        ),
+        write(tmp_path / "prose.txt", PROSE): ("no_references", "parse"),
+    }
+    limits = "--max-pages", 5, "--max-line-length", 1000, "--max-megabytes", 2
+    *results, last = results_of("extract", *expected, pdf, *limits, status=1)
+    for result, (status, words) in zip(results, expected.values(), strict=True):
+        assert result["status"] == status and words in result["message"], result
+    assert families(last) == FAMILIES
+
+
+@pytest.mark.parametrize("reader", ["pdfium", "pdfminer"])
+def test_a_password_opens_what_needs_it_and_shuts_out_nothing(reader, tmp_path):
+    files = (
+        make_pdf(tmp_path / "locked.pdf", encrypt="secret"),
+        make_pdf(tmp_path / "open.pdf", **LAYOUTS["copying forbidden"]),
+    )
+    assert (
+        list(
+            map(families, results_of("extract", *files, "--password", "secret", "--reader", reader))
+        )
+        == [FAMILIES] * 2
+    )
+
+
+def test_spaces_of_no_width_are_none(tmp_path):
+    canvas = Canvas(str(tmp_path / "a.pdf"))
+    canvas._code.append(
+        "BT /F1 10 Tf 50 700 Td [(Ber ) 278 (lin ist ei ) 278 (ne Stadt an der Spree , so ist es ja .)] TJ ET"
+    )
+    canvas.save()
+    assert spacy_authx.read(tmp_path / "a.pdf").text.startswith("Berlin ist eine Stadt")
+
+
+@pytest.fixture
+def scans(tmp_path):
+    """A scan, and a paper whose second page alone is one."""
+    picture = pypdfium2.PdfDocument(make_pdf(tmp_path / "text.pdf"))[0].render(3).to_pil()
+    for name in ("scan", "partly"):
+        canvas = Canvas(str(tmp_path / f"{name}.pdf"), pagesize=(595, 842))
+        if name == "partly":
+            canvas.drawString(50, 700, "Zander, Udo (1990): Das Dorf. Opladen: Campus.")
+            canvas.showPage()
+        canvas.drawImage(ImageReader(picture), 0, 0, 595, 842)
+        canvas.save()
+    return tmp_path / "scan.pdf", tmp_path / "partly.pdf"
+
+
+def test_a_scan_names_the_remedy(scans):
+    scan, partly = results_of("extract", *scans, status=1)
+    assert scan["status"] == "no_text" and "--ocr" in scan["message"]
+    assert partly["unread_pages"] == [2] and "page 2" in partly["message"]
+    assert "tesseract" in run("extract", scans[0], "--ocr", env={"PATH": ""}, status=1).stderr
+
+
+@pytest.mark.skipif(not shutil.which("tesseract"), reason="needs Tesseract")
+def test_ocr_reads_the_pages_that_need_it(scans):
+    scan, partly = results_of("extract", *scans, "--ocr")
+    assert families(scan) == families(partly)[-6:] == FAMILIES and "unread_pages" not in partly
+
+
+def test_notes_give_each_work_once(nlp):
+    doc = nlp(
+        "Der Befund ist alt.1 Er wurde oft bestätigt.2 Neu ist er nicht.3 Das gilt bis heute.4\n\nAnmerkungen\n"
+        "1 Vgl. Gerda Lohmann, Das Ende des Dorfes, Göttingen 1974, S. 12.\n"
+        "2 Ebd., S. 14; vgl. Weber 1922: 14.\n"
+        "3 Lohmann, Das Ende des Dorfes (wie Anm. 1), S. 30.\n"
+        "4 Siehe Karl Dornbusch, Nachbarn und Fremde. Eine Fallstudie, München 1987, S. 5.\n\n"
+        "Literatur\n" + LIST
+    )
+    found = spacy_authx.references(doc)
+    assert [(r.origin, r.authors[0].family) for r in found if r.origin == "note"] == [
+        ("note", "Lohmann")
+    ]
+    assert texts(r for r in found if r.origin == "list") == REFERENCES
+
+
+def test_parse_notices_wrapped_lines(tmp_path):
+    wrapped = write(tmp_path / "a.txt", LIST.replace("): ", "):\n"))
+    assert "`extract`" in run("parse", wrapped).stderr
+    assert "`extract`" not in run("parse", "-", input=LIST.encode()).stderr

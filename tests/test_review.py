@@ -1,0 +1,97 @@
+"""`review`, at a terminal and in a pipe."""
+
+import json
+import os
+import subprocess
+
+import pytest
+
+from tests.helpers import COMMAND, EXAMPLE, REFERENCES, run, write
+
+
+def answers(path):
+    return [json.loads(line) for line in path.read_bytes().splitlines()]
+
+
+def marked(answer):
+    return {
+        (answer["text"][span["start"] : span["end"]], span["label"]) for span in answer["spans"]
+    }
+
+
+def test_accepting_undoing_and_going_on(tmp_path):
+    near_duplicate = REFERENCES[1].replace("101-120", "101ff")
+    source, out = (
+        write(tmp_path / "a.txt", "\n".join([*REFERENCES, near_duplicate])),
+        tmp_path / "labels.jsonl",
+    )
+    run("review", source, "-o", out, input=b"\nsunq")
+    first, second = answers(out)
+    assert "TITLE" in first["complete"] and second["complete"] == ["AUTHOR", "CORPORATE", "EDITOR"]
+    run("review", source, "-o", out, input=b"s" + b"a" * 9)
+    assert answers(out)[:2] == [first, second]
+    assert sorted(answer["text"][:8] for answer in answers(out)) == [
+        text[:8] for text in REFERENCES
+    ]
+    run(
+        "train",
+        "--labels",
+        out,
+        "--base",
+        "packaged",
+        "--set",
+        "max_steps=2",
+        "-o",
+        tmp_path / "model",
+    )
+
+
+def test_correcting_names(tmp_path):
+    keys = "c1e" + "c2x" + "+Göttingen\nb" + "\n"
+    run(
+        "review",
+        write(tmp_path / "a.txt", EXAMPLE),
+        "-o",
+        tmp_path / "out.jsonl",
+        input=keys.encode(),
+        env={"PYTHONUTF8": "1"},
+    )
+    expected = {("Andretta, G.", "EDITOR"), ("Baethge", "GIVEN"), ("Göttingen", "CORPORATE")}
+    assert marked(*answers(tmp_path / "out.jsonl")) >= expected
+
+
+def test_the_queue_for_prodigy_has_the_least_sure_first(tmp_path, trained):
+    run("parse", write(tmp_path / "a.txt", "\n".join(REFERENCES)), "-o", tmp_path / "results.jsonl")
+    run(
+        "review",
+        tmp_path / "results.jsonl",
+        "--model",
+        trained,
+        "--queue",
+        tmp_path / "queue.jsonl",
+    )
+    margins = [task["meta"]["margin"] for task in answers(tmp_path / "queue.jsonl")]
+    assert len(margins) == 6 and margins == sorted(margins)
+
+
+def test_one_key_at_a_real_terminal_is_on_disk_at_once(tmp_path):
+    keyboard, terminal = pytest.importorskip("pty").openpty()
+    command = [
+        *COMMAND,
+        "review",
+        write(tmp_path / "a.txt", "\n".join(REFERENCES)),
+        "-o",
+        tmp_path / "out.jsonl",
+    ]
+    with subprocess.Popen(command, stdin=terminal, stdout=terminal) as process:
+        screen = b""
+        while b"Reference 2" not in screen:
+            screen += os.read(keyboard, 4096)
+            if screen.count(b"q quit") == 1:
+                termios = pytest.importorskip("termios")
+                while termios.tcgetattr(terminal)[3] & termios.ICANON:
+                    assert process.poll() is None
+                os.write(keyboard, b"\r")
+                screen += b"q quit"
+        process.kill()
+    assert b"\x1b[48;2;" in screen and len(answers(tmp_path / "out.jsonl")) == 1
