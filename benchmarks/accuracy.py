@@ -9,6 +9,7 @@ import importlib
 import random
 import re
 import sys
+import textwrap
 from collections.abc import Iterable
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -107,11 +108,13 @@ class Accuracy:
             np.bincount(np.minimum(confidence * 10, 9).astype(int), confidence - right)
         ).sum() / len(right)
         print(
-            f"Calibration error {error:.4f}; the least sure tenth has {(1 - right[: len(right) // 10]).sum() / (1 - right).sum():.0%} of errors"
+            f"Calibration error {error:.4f}; the least sure tenth has "
+            f"{(1 - right[: len(right) // 10]).sum() / (1 - right).sum():.0%} of errors"
         )
         for least in (0, 0.5, 0.8, 0.9, 0.99):
             print(
-                f"  at least {least}: P {right[confidence >= least].mean():.3f}, R {right[confidence >= least].sum() / n_gold:.3f}"
+                f"  at least {least}: P {right[confidence >= least].mean():.3f}, R "
+                f"{right[confidence >= least].sum() / n_gold:.3f}"
             )
 
     def cora(self) -> None:
@@ -158,11 +161,17 @@ class Accuracy:
             for text, allowed in own[len(own) // 10 : len(own) * 3 // 4]
             if allowed == OTHER and len(text) > 150
         ]
-        found = self.extractor.references(
-            [paper_from_text(text) for text in random.Random(0).sample(prose, 1000)]
-        )
+        paragraphs = random.Random(0).sample(prose, 1000)
+        for form, width in (("on one line", 10**6), ("wrapped", 80)):
+            found = self.extractor.references(
+                [paper_from_text(textwrap.fill(text, width)) for text in paragraphs]
+            )
+            named = sum(any(r.authors or r.editors for r in own) for own in found)
+            print(f"Of 1,000 paragraphs, {form}, {named} gain a name")
+        singles = [reference["text"] for _, _, gold in self.gold["dev"] for reference in gold]
+        found = self.extractor.references(list(map(paper_from_text, singles)))
         print(
-            f"Of 1,000 paragraphs, {sum(any(r.authors or r.editors for r in own) for own in found)} gain a name"
+            f"Of {len(singles):,} references given alone, {sum(map(bool, found)):,} are read as one"
         )
 
     def ocr(self) -> None:

@@ -1,8 +1,8 @@
 """The cost of each way in and out: `nlp`, starting the program, and the formats."""
 
 import io
-import os
 import statistics
+import subprocess
 import time
 from collections import deque
 
@@ -13,7 +13,10 @@ from spacy_authx.export.jsonl import read_results
 from spacy_authx.formats import FORMATS, writer_of
 
 REFERENCE = "Andretta, G./Baethge, M. 1994: Übergang wohin? Göttingen."
-_BLANK = "import spacy, time; t = time.perf_counter(); import spacy_authx.pipeline.factories; print(time.perf_counter() - t)"
+_BLANK = (
+    "import spacy, time; t = time.perf_counter(); import spacy_authx.pipeline.factories; "
+    "print(time.perf_counter() - t)"
+)
 
 
 def pipe(setting: Setting) -> None:
@@ -40,9 +43,8 @@ def start(setting: Setting) -> None:
     line = setting.write("line.txt", [REFERENCE])
     measure("--help", *OURS, "--help", repeats=5)
     ours = measure("parse of one line", *OURS, "parse", line, repeats=3)
-    print(
-        f"    {ours.cpu / measure('import spacy', *PYTHON, '-c', 'import spacy', repeats=3).cpu:.2f}x `import spacy`"
-    )
+    floor = measure("import spacy", *PYTHON, "-c", "import spacy", repeats=3)
+    print(f"    {ours.cpu / floor.cpu:.2f}x `import spacy`")
     first_call = (
         f"import spacy; nlp = spacy.blank('de'); nlp.add_pipe('author_crf'); nlp({REFERENCE!r})"
     )
@@ -56,9 +58,8 @@ def start(setting: Setting) -> None:
             f"NUMBA_CACHE_DIR={setting.scratch / name}",
             *command,
         )
-    print(
-        f"The plugin adds {float(os.popen(f'{PYTHON[0]} -c {_BLANK!r}').read()) * 1000:.1f} ms to spacy.blank."
-    )
+    seconds = float(subprocess.check_output([*PYTHON, "-c", _BLANK]))
+    print(f"The plugin adds {seconds * 1000:.1f} ms to spacy.blank.")
 
 
 def formats(setting: Setting) -> None:

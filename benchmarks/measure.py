@@ -4,7 +4,6 @@ import gzip
 import os
 import subprocess
 import sys
-import time
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -12,6 +11,12 @@ from typing import NamedTuple
 HERE = Path(__file__).parent
 PEERS = HERE / ".peers"
 PYTHON, OURS = [sys.executable], [sys.executable, "-m", "spacy_authx"]
+# A process inherits its parent's peak memory, so a small one stands between.
+_WATCH = """import resource, subprocess, sys, time
+start = time.perf_counter()
+done = subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+wall, used = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN)
+print(done.returncode, used.ru_utime + used.ru_stime, wall, used.ru_maxrss / 1024)"""
 
 
 class Cost(NamedTuple):
@@ -28,21 +33,13 @@ def measure(name: str, *command: object, repeats: int = 1) -> Cost:
     costs = []
     environment = os.environ | {"PYTHONPATH": f"{HERE.parent}{os.pathsep}{PEERS / 'python'}"}
     for _ in range(repeats):
-        start = time.perf_counter()
-        with subprocess.Popen(
-            list(map(str, command)),
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            env=environment,
-        ) as process:
-            _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            print(f"{name} exited with status {os.waitstatus_to_exitcode(status)}.")
-        costs.append(
-            Cost(
-                usage.ru_utime + usage.ru_stime, time.perf_counter() - start, usage.ru_maxrss / 1024
-            )
+        report = subprocess.check_output(
+            [*PYTHON, "-c", _WATCH, *map(str, command)], env=environment
         )
+        status, *cost = map(float, report.split())
+        if status:
+            print(f"{name} exited with status {status:g}.")
+        costs.append(Cost(*cost))
     print(f"{name:48}{min(costs)}", flush=True)
     return min(costs)
 

@@ -1,43 +1,42 @@
 """Install the peers, run them and us on the same input, and print what each took.
 
-    python -m benchmarks.run ../shared [--only parse]
+    python -m benchmarks.run ../shared [SUITE...]
 
 Linux only. Everything runs on one core, unless its name says otherwise.
 """
 
 import os
+import sys
+from importlib import import_module
+from multiprocessing import Process
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import typer
-
-from benchmarks import interfaces, scale, side_by_side, training
 from benchmarks.measure import Setting
 
 SUITES = {
-    "parse": side_by_side.parse,
-    "extract": side_by_side.extract,
-    "ge": training.ge_gradient,
-    "pipe": interfaces.pipe,
-    "start": interfaces.start,
-    "formats": interfaces.formats,
-    "long": scale.long_documents,
-    "batch": scale.batches,
-    "commands": scale.commands,
-    "gnd": scale.gnd,
-    "train": training.train,
-    "train-large": training.train_large,
+    "side_by_side": ["parse", "extract"],
+    "interfaces": ["pipe", "start", "formats"],
+    "training": ["ge_gradient", "train", "train_large"],
+    "scale": ["long_documents", "batches", "commands", "gnd"],
 }
+MODULES = {suite: module for module, suites in SUITES.items() for suite in suites}
 
 
-def main(shared: Path, only: list[str] = typer.Option([], help=", ".join(SUITES))) -> None:
+def run(suite: str, shared: Path) -> None:
+    print(f"\n## {suite}", flush=True)
     cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(cores)})
     with TemporaryDirectory() as scratch:
-        for name in only or SUITES:
-            print(f"\n## {name}", flush=True)
-            os.sched_setaffinity(0, {min(cores)})
-            SUITES[name](Setting(shared.resolve(), Path(scratch), cores))
+        getattr(import_module(f"benchmarks.{MODULES[suite]}"), suite)(
+            Setting(shared, Path(scratch), cores)
+        )
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    if len(sys.argv) < 2 or set(sys.argv[2:]) - set(MODULES):
+        sys.exit(f"{__doc__}\nSuites: {', '.join(MODULES)}")
+    for suite in sys.argv[2:] or MODULES:
+        process = Process(target=run, args=(suite, Path(sys.argv[1]).resolve()))
+        process.start()
+        process.join()

@@ -11,7 +11,8 @@ import pypdfium2
 from benchmarks.measure import OURS, PYTHON, Setting, measure
 
 _ONE_DOC = """import spacy, spacy_authx, sys
-nlp = spacy.blank('de'); nlp.add_pipe('author_crf'); assert nlp(spacy_authx.read(sys.argv[1])).ents"""
+nlp = spacy.blank('de'); nlp.add_pipe('author_crf')
+assert nlp(spacy_authx.read(sys.argv[1])).ents"""
 _PARSE_ONLY = "import pyoxigraph, sys\nfor triple in pyoxigraph.parse(path=sys.argv[1]): pass"
 GND_PERSONS = 1_000_000
 
@@ -110,7 +111,8 @@ def gnd(setting: Setting) -> None:
     start = time.perf_counter()
     size = KnowledgeBase.load(kb).size
     print(
-        f"    {ours.cpu / floor.cpu:.2f}x the parsing; {size:,} names open in {time.perf_counter() - start:.2f} s"
+        f"    {ours.cpu / floor.cpu:.2f}x the parsing; {size:,} names open in "
+        f"{time.perf_counter() - start:.2f} s"
     )
 
 
@@ -121,12 +123,14 @@ def _write_dump(path: Path) -> None:
         [a + b + c for a in "bdfghklmnrstw" for b in "aeiou" for c in "lnrs"],
     )
     filler = "".join(
-        f' gndo:biographicalOrHistoricalInformation "Zeile {n}" ;\n owl:sameAs <https://example.org/{n}> ;\n'
+        f' gndo:biographicalOrHistoricalInformation "Zeile {n}" ;\n owl:sameAs '
+        f"<https://example.org/{n}> ;\n"
         for n in range(33)
     )
     with path.open("w", encoding="utf-8") as stream:
         stream.write(
-            "@prefix gndo: <https://d-nb.info/standards/elementset/gnd#> .\n@prefix owl: <http://www.w3.org/2002/07/owl#> .\n"
+            "@prefix gndo: <https://d-nb.info/standards/elementset/gnd#> .\n@prefix owl: "
+            "<http://www.w3.org/2002/07/owl#> .\n"
         )
         for n in range(GND_PERSONS):
             family, given = ("".join(chance.choices(syllables, k=k)).title() for k in (3, 2))

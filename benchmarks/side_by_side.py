@@ -40,7 +40,8 @@ def parse(setting: Setting) -> None:
         measure("CRFsuite, dev", *peer, "parse", model, out, *dev.iterdir())
         setting.score("strings", out)
         print(
-            f"    {measure('CRFsuite', *peer, 'parse', model, out, lines).cpu / ours.cpu:.2f}x CRFsuite's speed"
+            f"    {measure('CRFsuite', *peer, 'parse', model, out, lines).cpu / ours.cpu:.2f}x "
+            "CRFsuite's speed"
         )
 
 

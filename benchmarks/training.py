@@ -39,7 +39,8 @@ def ge_gradient(setting: Setting) -> None:
         loss, weights = CorpusLoss(labeller.model, [term], threads=1), get_weights(labeller.model)
         seconds[key] = min(timeit.repeat(lambda: loss(weights), number=1, repeat=30))  # noqa: B023
         print(
-            f"Ours, constraints by {key}: {seconds[key] / len(term.constraints) * 1e6:.2f} µs a word"
+            f"Ours, constraints by {key}: {seconds[key] / len(term.constraints) * 1e6:.2f} µs "
+            "a word"
         )
 
     mallet = PEERS / "mallet"
@@ -74,7 +75,8 @@ def ge_gradient(setting: Setting) -> None:
     )
     print(f"MALLET, constraints by word: {theirs / len(words) * 1e6:.2f} µs a word")
     print(
-        f"    {theirs / seconds['word']:.0f}x MALLET's speed, and {theirs / seconds['occurrence']:.0f}x by occurrence"
+        f"    {theirs / seconds['word']:.0f}x MALLET's speed, and "
+        f"{theirs / seconds['occurrence']:.0f}x by occurrence"
     )
 
 

@@ -15,12 +15,12 @@ from spacy_authx.training.recipe import Recipe
 from spacy_authx.training.trainer import train
 
 # EXCITE's weight is 1. Its papers are the most like those of our users.
-OTHER_WEIGHT, INVENTED_WEIGHT = 0.2, 0.3
+OTHER_WEIGHT, INVENTED_WEIGHT = 0.25, 0.25
 N_INVENTED, N_UNLABELLED = 16_000, 6_000
 
 
 def main(
-    folder: Path, output: Path, ge_weight: float = 0.02, variance: float = 1.0, steps: int = 140
+    folder: Path, output: Path, ge_weight: float = 0.003, variance: float = 0.4, steps: int = 100
 ) -> None:
     data, chance = Data(folder), random.Random(0)
     stock = real_stock(data.names, data.other_labelled + data.excite)

@@ -6,6 +6,9 @@ Status = Literal[
     "ok", "no_references", "no_text", "encrypted", "unreadable", "too_large", "timeout"
 ]
 
+# What parsing a line of JSON, and taking it for one of our records, can raise.
+BAD_RECORD = (ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError)
+
 
 class AuthxError(ValueError):
     """The command line shows this as a message, without a traceback."""

@@ -14,6 +14,8 @@ OPTIONS: dict[str, Any] = {
     "nogil": True,
     "error_model": "numpy",
     "fastmath": {"reassoc", "contract", "nsz"},
+    # Kernels allocate nothing, and compile sooner without the means to.
+    "_nrt": False,
     "no_cfunc_wrapper": True,
 }
 

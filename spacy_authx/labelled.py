@@ -55,7 +55,7 @@ class LabelledText:
 def name_parts(
     text: str, start: int, end: int, given: str | None, suffix: str | None = None
 ) -> list[Mark]:
-    """The parts of the person printed there. What is neither given name nor suffix is family name."""
+    """The parts of the person printed there. All but given name and suffix is family name."""
     marks = []
     for label, part in (("GIVEN", given), ("SUFFIX", suffix)):
         places = (

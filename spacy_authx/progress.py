@@ -15,10 +15,10 @@ def progress(title: str, total: int, *, logged: bool) -> Iterator[Callable[[str]
         from rich import progress as bars
         from rich.console import Console
 
-        columns = (
+        columns: tuple = (
             *bars.Progress.get_default_columns(),
             bars.MofNCompleteColumn(),
-            "{task.fields[note]}",
+            bars.TextColumn("{task.fields[note]}", markup=False),
         )
         with bars.Progress(
             *columns, console=Console(stderr=True), redirect_stdout=False, transient=True

@@ -43,7 +43,7 @@ def unpack(source: bytes | Path, kind: str, version: int) -> tuple[dict[str, Any
             }
     except (FileNotFoundError, IsADirectoryError):
         raise AuthxError(f"There is no file {where}, which should be a {kind}.") from None
-    except (zipfile.BadZipFile, KeyError, ValueError, EOFError) as error:
+    except (zipfile.BadZipFile, KeyError, ValueError, EOFError, OSError, RuntimeError) as error:
         raise AuthxError(f"{where} is damaged, or is no {kind} ({error}).") from error
     if found_kind != kind:
         raise AuthxError(f"{where} is a {found_kind}, not a {kind}.")

@@ -40,6 +40,7 @@ SOURCES = {
     "no header.tsv": "Müller\tJörg\nBeyme\tKlaus von\n",
     "excel.csv": "Unsere Autoren;;\r\n;;\r\nVORNAME;Name;Ort\r\nJörg;Müller;Köln\r\n;;\r\nKlaus;von Beyme;Ulm\r\n".encode("cp1252"),
     "wide.txt": "Last Name\tFirst Name\nMüller\tJörg\nvon Beyme\tKlaus\n".encode("utf-16"),
+    "totals.csv": "family,given,count\nMüller,Jörg,1.00E+00\nvon Beyme\0,Klaus,1.0\nTotal,,2\n",
     "semicolons.csv": "Müller;Jörg\nvon Beyme;Klaus\n",
     "quoted.csv": '"Müller","Jörg",1\n"von Beyme","Klaus",1\n',
     "one column.txt": "Müller, Jörg\n\nBeyme, Klaus von\n",

@@ -120,7 +120,7 @@ def test_each_bad_file_gets_its_status_and_the_others_run(tmp_path):
 def test_a_password_opens_what_needs_it_and_shuts_out_nothing(reader, tmp_path):
     files = (
         make_pdf(tmp_path / "locked.pdf", encrypt="secret"),
-        make_pdf(tmp_path / "open.pdf", **LAYOUTS["copying forbidden"]),
+        make_pdf(tmp_path / "open.pdf", encrypt=StandardEncryption("", "owner")),
     )
     assert (
         list(

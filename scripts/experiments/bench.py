@@ -166,4 +166,6 @@ def plot(path: Path, sizes: Sequence[int], curves: dict[str, Sequence[float]]) -
     axes.legend()
     path.parent.mkdir(exist_ok=True)
     figure.savefig(path, dpi=110)
-    return f"![{' and '.join(curves)}, by the number of labelled references](images/{path.name})"
+    rows = [(name, *("" if np.isnan(v) else v for v in values)) for name, values in curves.items()]
+    picture = f"![Person F1 by the number of labelled references](images/{path.name})"
+    return f"{picture}\n\n{table(['Labelled', *map(str, sizes)], rows)}"

@@ -123,8 +123,7 @@ def _active_learning(bench: Bench, docs: Path) -> str:
         mean(bench.person_f1(trained(o[:size])) for o in orders) for size in SIZES[1:]
     ]
     curves = {"Margin": margin, "Random": by_chance}
-    rows = [(name, *values) for name, values in curves.items()]
-    return f"{plot(docs / 'images/active.png', SIZES, curves)}\n\n{table(['Labelled', *map(str, SIZES)], rows)}"
+    return plot(docs / "images/active.png", SIZES, curves)
 
 
 def main(folder: Path, docs: Path) -> None:

@@ -38,7 +38,8 @@ def _question(
         "That does not contradict the thesis." if agrees else "**This differs from the thesis.**"
     )
     rows = [(name, *figures.values()) for name, figures in runs.items()]
-    return f"## {title}\n\n{table(['The thesis', 'Here'], [(theirs, ours)])}\n\n{table(['Run', 'P', 'R', 'F1'], rows)}"
+    findings = table(["The thesis", "Here"], [(theirs, ours)])
+    return f"## {title}\n\n{findings}\n\n{table(['Run', 'P', 'R', 'F1'], rows)}"
 
 
 def _questions(bench: Bench) -> Iterator[str]:
@@ -66,9 +67,11 @@ def _questions(bench: Bench) -> Iterator[str]:
         "RQ1: Does a related list of names help?",
         "Sowiport's names beat the GND's by 0.01 to 0.05, also at equal size.",
         "related",
-        {"related": run(lexicon=related.lexicon), "related, trimmed": run(lexicon=trimmed.lexicon), "unrelated": run(lexicon=other.lexicon), "all lists": baseline},
+        {"related": run(lexicon=related.lexicon), "related, trimmed": run(lexicon=trimmed.lexicon),
+        "unrelated": run(lexicon=other.lexicon), "all lists": baseline},
     ) + (
-        f"\n\nRelated are the German library catalogue, sociology and economics ({related.size:,} names; "
+        "\n\nRelated are the German library catalogue, sociology and economics "
+        f"({related.size:,} names; "
         f"{trimmed.size:,} trimmed). Unrelated are linguistics and Crossref ({other.size:,})."
     )  # fmt: skip
     yield _question(
@@ -160,14 +163,11 @@ def _learning_curve(bench: Bench, docs: Path) -> str:
             for n in sizes
         ],
     }
-    rows = [
-        (name, *(value if value == value else "" for value in values))
-        for name, values in curves.items()
-    ]
     return (
-        "## What labels add\n\n`default.cfg`, with the persons labelled in a random sample of `train`. Person F1 needs "
+        "## What labels add\n\n`default.cfg`, with the persons labelled in a random sample of "
+        "`train`. Person F1 needs "
         "family and given name right, in the German and English `dev` lists.\n\n"
-        f"{plot(docs / 'images/labels.png', sizes, curves)}\n\n{table(['Labelled', *map(str, sizes)], rows)}"
+        + plot(docs / "images/labels.png", sizes, curves)
     )
 
 

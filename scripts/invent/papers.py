@@ -51,6 +51,10 @@ _CITING = {
            "The same holds in {place} ({family}, {year}; {other} et al., {year}).", "{given} {family} moved to {place} in {year}.",
            "{family} et al. ({year}) found that it does not."],
 }  # fmt: skip
+_VERBS = {
+    "de": "besuchte verließ gründete kritisierte leitete beschrieb erreichte traf verlor wählte",
+    "en": "visited left founded criticised led described reached met lost chose",
+}
 LABELS = ["", "", "", "", "[{n}]", "[{n}]", "{n}.", "{n}.", "{n}", "[{key}]", "({n})", "•"]
 
 
@@ -82,6 +86,18 @@ def fill(pattern: str, stock: Stock, chance: random.Random, language: str) -> st
         topic=" ".join(chance.choice(stock.titles[language]).split()[:2]), number=chance.randint(2, 500),
         small=chance.randint(1, 4), prose=chance.choice(stock.prose[language]),
     )  # fmt: skip
+
+
+def invent_news(stock: Stock, chance: random.Random) -> str:
+    """A short sentence that is little but a name, a year and a place."""
+    language = chance.choice(list(_VERBS))
+    ends = {
+        "de": ["{year} {place}", "{place}", "{other} in {place}"],
+        "en": ["{place} in {year}", "{other}"],
+    }
+    subject = chance.choice(["{given} {family}", "{family}", "{family} ({year})", "Dr. {family}"])
+    verb = chance.choice(_VERBS[language].split())
+    return fill(f"{subject} {verb} {chance.choice(ends[language])}.", stock, chance, language)
 
 
 def invent_paragraph(stock: Stock, chance: random.Random, language: str, sentences: int) -> str:

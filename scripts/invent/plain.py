@@ -23,6 +23,10 @@ def type_out(paper: Manuscript, chance: random.Random) -> list[Row]:
             re.split(r"(?<=[.:&,]) ", text) if width < 1000 and chance.random() < 0.25 else [text]
         )
         cut = chance.randint(1, len(parts))
+        # These breaks are rare by chance, and the line after each looks like a first one.
+        misleading = re.search(r" (?=\d+\.,? (?:Aufl|über|Jg))|(?<=[&/]) | (?<=In: )", text)
+        if misleading and width < 1000 and chance.random() < 0.3:
+            parts, cut = [text[: misleading.start()], text[misleading.end() :]], 1
         lines = textwrap.wrap(" ".join(parts[:cut]), own_width, subsequent_indent=indent)
         lines += textwrap.wrap(
             " ".join(parts[cut:]), own_width, initial_indent=indent, subsequent_indent=indent
@@ -60,7 +64,7 @@ def type_out(paper: Manuscript, chance: random.Random) -> list[Row]:
     spaced, first_listed = chance.random() < 0.25, len(rows)
     for label, reference in zip(paper.labels(), paper.references, strict=True):
         rows += block(f"{label} {reference}".strip(), FIRST, LATER, hanging) + [_BLANK] * spaced
-    if len(rows) - first_listed > 3 and chance.random() < 0.25:
+    if len(rows) - first_listed > 3 and chance.random() < 0.4:
         at, page = chance.randint(first_listed + 1, len(rows) - 2), chance.randint(2, 400)
         short_title = " ".join(paper.title.split()[:4])
         heads = [f"{page} {paper.author}: {short_title}", f"{short_title} {page}", paper.author,

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from scripts.segmenter.labelling import LabelledPaper
-from spacy_authx.chain.fitting import fit
+from scripts.segmenter.labelling import OTHER, LabelledPaper
+from spacy_authx.chain.fitting import Prior, fit
 from spacy_authx.chain.labeller import Labeller, frequent_features
 from spacy_authx.chain.layers import build_crf
 from spacy_authx.chain.objectives import Likelihood
 from spacy_authx.chain.positions import Runs
+from spacy_authx.chain.relatives import build_maxent
 from spacy_authx.chain.sequences import offsets_of
 from spacy_authx.chain.templates import Templates
 from spacy_authx.knowledge.lexicon import Lexicon
@@ -17,15 +18,17 @@ from spacy_authx.labelled import LabelledText
 from spacy_authx.segmenting import labels, notes
 from spacy_authx.segmenting.attributes import LineAttributes
 from spacy_authx.segmenting.hindsight import Hindsight
-from spacy_authx.segmenting.line_tagger import LineTagger
 from spacy_authx.segmenting.lines import Lines
+from spacy_authx.segmenting.segmenter import Stage
+from spacy_authx.segmenting.wording import Wording
 from spacy_authx.tagging.features import Featurizer
 from spacy_authx.words.cues import Kind, kinds_of
 
 LINE_FEATURES = [
     # Its words.
     "medium", "heading", "heading@-1", "heading@1", "lead", "first_word", "second_word", "start1",
-    "start2", "start3", "start4", "names_length after_names", "first_year", "year_place looks_first",
+    "start2", "start3", "start4", "names_length after_names", "first_year",
+    "year_place looks_first",
     "last_word", "end1", "end2", "end3", "contents", "signs", "prose length", "punctuation length",
     "digits length", "medium clues length", "medium prose", "medium punctuation",
     "medium first_kind looks_first", "medium close",
@@ -37,9 +40,11 @@ LINE_FEATURES = [
     "label counting", "label looks_first labelled_near", "label section medium", "counting@1 close",
     "last_label labelled_near counting", "label size foot", "label start2",
     # Its place on the page.
-    "medium step step@1", "medium indent indent@-1 indent@1", "medium gap gap@1", "medium leading size",
+    "medium step step@1", "medium indent indent@-1 indent@1", "medium gap gap@1",
+    "medium leading size",
     "medium step gap", "medium shortfall@-1 shortfall", "medium room close@-1", "medium room width",
-    "medium size resize", "resize gap", "medium height edge", "medium edge gap@1 gap", "foot counting",
+    "medium size resize", "resize gap", "medium height edge", "medium edge gap@1 gap",
+    "foot counting",
     "indent_peers", "indent_peers looks_first", "medium gap_peers", "medium room_peers",
     "indent_peers gap_peers",
     # Its place in the paper, and the lines around it.
@@ -55,14 +60,23 @@ HINDSIGHT_FEATURES = [
     "indent_habit", "gap_habit", "room_habit", "stop_habit", "start_habit", "label_habit",
     "aligned medium", "begins_alike", "so_far looks_first", "distance", "distance looks_first",
     "list_size distance", "list_rank list_heading", "list_size list_rank", "list_cited list_rank",
-    "list_order list_size",
+    "list_order list_size", "resumes",
+]  # fmt: skip
+ONE_LINE_FEATURES = [
+    "", "first_word", "second_word", "start1", "start2", "start4", "names_length after_names",
+    "first_year year_place", "after_year", "last_word", "end1", "end3", "contents", "signs",
+    "prose length", "punctuation length", "digits length", "clues length", "longest_prose",
+    "prose punctuation", "looks_first longest_prose",
 ]  # fmt: skip
 NOTE_FEATURES = [
-    "", "word", "word@-1", "word@-2", "word@1", "before word", "word@-1 before", "before kind after",
+    "", "word", "word@-1", "word@-2", "word@1", "before word", "word@-1 before",
+    "before kind after",
     "kind@-1 before kind", "kind after kind@1", "kind@-2 before@-1 kind@-1 before", "kind@1 kind@2",
-    "kind after kind@1 after@1 kind@2", "before leaning leaning@1", "leaning@-1 before", "match before",
+    "kind after kind@1 after@1 kind@2", "before leaning leaning@1", "leaning@-1 before",
+    "match before",
     "position", "remaining", "enclosed before", "landmark before", "next_landmark", "year_ahead",
-    "year_ahead phrase_place phrase_names", "phrase_start", "phrase_pattern phrase_place phrase_after",
+    "year_ahead phrase_place phrase_names", "phrase_start",
+    "phrase_pattern phrase_place phrase_after",
     "phrase_contents phrase_length", "previous_phrase phrase_before", "phrase_after next_phrase",
     "clause_contents clause_before", "clause_after next_clause", "landmark clauses_since",
     "names_follow names_precede",
@@ -71,35 +85,58 @@ VARIANCE = 0.3
 PAPERS_IN_BATCH = 200
 
 
-def fit_lines(papers: Sequence[LabelledPaper]) -> LineTagger:
+def fit_lines(papers: Sequence[LabelledPaper]) -> tuple[Stage, Stage]:
     first, more = Templates(LINE_FEATURES), Templates(HINDSIGHT_FEATURES)
     batches = [papers[n : n + PAPERS_IN_BATCH] for n in range(0, len(papers), PAPERS_IN_BATCH)]
     lines = [Lines([labelled.paper for labelled in batch]) for batch in batches]
     attributes = list(map(LineAttributes, lines))
     sources = [own for part in lines for own in np.split(part.sources, part.offsets[1:-1])]
     allowed = np.concatenate([p.allowed[own] for p, own in zip(papers, sources, strict=True)])
-    offsets, size = offsets_of(list(map(len, sources))), len(labels.LEGAL) - 1
+    offsets = offsets_of(list(map(len, sources)))
+    kept = _informative(
+        allowed, offsets, np.concatenate([own.clues + own.looks_first for own in attributes])
+    )
+    size = len(labels.LEGAL) - 1
     sets = np.arange(1 << size)[:, None] >> np.arange(size) & 1 > 0
     weights = np.array([labelled.weight for labelled in papers])
 
-    hashes = [first.hashes(own, part.offsets) for own, part in zip(attributes, lines, strict=True)]
-    labeller = Labeller.untrained(build_crf(), labels.LEGAL, frequent_features(hashes, 5, 60_000))
-    sequences = labeller.encode(np.concatenate(hashes), offsets)
-    _fit(labeller, Likelihood(sequences, allowed, sets, weights), "Lines", 130)
+    def fit_on(labeller: Labeller, hashes: np.ndarray, title: str, max_steps: int) -> None:
+        sequences = labeller.encode(hashes[kept], kept.searchsorted(offsets))
+        _fit(labeller, Likelihood(sequences, allowed[kept], sets, weights), title, max_steps)
 
+    hashes = [first.hashes(own, part.offsets) for own, part in zip(attributes, lines, strict=True)]
+    stage = Stage(
+        first, Labeller.untrained(build_crf(), labels.LEGAL, frequent_features(hashes, 5, 60_000))
+    )
+    fit_on(stage.labeller, np.concatenate(hashes), "Lines", 130)
     extra = [
-        more.hashes(
-            Hindsight(own, labeller.lattice(known, part.offsets).best_labels()), part.offsets
-        )
+        more.hashes(Hindsight(own, stage.labels(known, part.offsets)), part.offsets)
         for own, part, known in zip(attributes, lines, hashes, strict=True)
     ]
-    second = labeller.widened(frequent_features(extra, 5, 20_000))
-    sequences = second.encode(np.hstack([np.concatenate(hashes), np.concatenate(extra)]), offsets)
-    _fit(second, Likelihood(sequences, allowed, sets, weights), "Lines again", 80)
-    return LineTagger(first, labeller, more, second)
+    second = stage.labeller.widened(frequent_features(extra, 5, 20_000))
+    fit_on(second, np.hstack([np.concatenate(hashes), np.concatenate(extra)]), "Lines again", 80)
+    return stage, Stage(more, second)
 
 
-def fit_notes(texts: Sequence[LabelledText]) -> Labeller:
+def _informative(allowed: np.ndarray, offsets: np.ndarray, clues: np.ndarray) -> np.ndarray:
+    """Leave out most plain prose that is far from any list or note. It teaches little."""
+    papers = Runs.of_offsets(offsets)
+    is_easy = (papers.sum_near(allowed != OTHER, -8, 8) == 0) & (clues == 0) & (papers.lengths > 60)
+    return np.flatnonzero(~is_easy | (papers.at % 6 == 0))
+
+
+def fit_one_line(texts: Sequence[str], are_references: Sequence[bool]) -> Stage:
+    templates, offsets = Templates(ONE_LINE_FEATURES), np.arange(len(texts) + 1)
+    hashes = templates.hashes(Wording(list(texts)), offsets)
+    labeller = Labeller.untrained(
+        build_maxent(), np.ones((3, 3), bool), frequent_features([hashes], 3, 30_000)
+    )
+    gold = np.where(are_references, labels.FIRST, labels.OTHER)
+    _fit(labeller, Likelihood.of_labels(labeller.encode(hashes, offsets), gold, 2), "One line", 200)
+    return Stage(templates, labeller)
+
+
+def fit_notes(texts: Sequence[LabelledText]) -> Stage:
     tokens, hashes = Featurizer(NOTE_FEATURES, Lexicon.packaged())([note.text for note in texts])
     inside, begins = np.zeros((2, len(tokens) + 1), bool)
     for note, origin in zip(texts, tokens.text_starts, strict=False):
@@ -118,9 +155,9 @@ def fit_notes(texts: Sequence[LabelledText]) -> Labeller:
     term = Likelihood.of_labels(labeller.encode(hashes, tokens.offsets), gold, len(notes.LEGAL) - 1)
     term.weight = np.array([note.weight for note in texts])
     _fit(labeller, term, "Notes", 120)
-    return labeller
+    return Stage(Templates(NOTE_FEATURES), labeller)
 
 
 def _fit(labeller: Labeller, term: Likelihood, title: str, max_steps: int) -> None:
-    fit(labeller.model, [term], variance=VARIANCE, max_steps=max_steps, title=title)
+    fit(labeller.model, [term], Prior(VARIANCE), max_steps=max_steps, title=title)
     labeller.round_weights()

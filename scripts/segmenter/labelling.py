@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -65,16 +66,16 @@ def label_gold(paper: Paper, gold: Sequence[LabelledText], cites_in_notes: bool)
     ):
         first = found.lines[0]
         after_note = allowed[first - 1] & OTHER == 0 and allowed[first - 1] & NOTE
+        looks_noted = marked[first] or not found.begins_line or after_note
         if cites_in_notes and (
-            guessed[first] or marked[first] or not found.begins_line or after_note
+            guessed[first] or (looks_noted and attributes.section[first] != Heading.REFERENCES)
         ):
-            if attributes.section[first] != Heading.REFERENCES or guessed[first]:
-                in_notes.append((found, reference))
-                allowed[found.lines] = np.where(marked[found.lines], NOTE_FIRST, NOTE_LATER)
-                allowed[first] |= NOTE_FIRST * (found.begins_line or attributes.label[first] > 0)
-                near = allowed[max(first - 8, 0) : found.lines[-1] + 8]
-                near[near == OTHER] |= NOTE
-                continue
+            in_notes.append((found, reference))
+            allowed[found.lines] = np.where(marked[found.lines], NOTE_FIRST, NOTE_LATER)
+            allowed[first] |= NOTE_FIRST * (found.begins_line or attributes.label[first] > 0)
+            near = allowed[max(first - 8, 0) : found.lines[-1] + 8]
+            near[near == OTHER] |= NOTE
+            continue
         shared = allowed[first] in (FIRST, LATER)
         allowed[found.lines[1:]] = LATER
         allowed[first] = allowed[first] if shared else FIRST if found.begins_line else FIRST | LATER
@@ -105,9 +106,12 @@ def _guessed_notes(attributes: LineAttributes) -> np.ndarray:
 def _forgive_omissions(allowed: np.ndarray, attributes: LineAttributes) -> None:
     """A few unlabelled lines inside a list are as often a gap in the gold standard as not."""
     listed = np.flatnonzero(allowed & (OTHER | NOTE) == 0)
-    for before, after in zip(listed.tolist(), listed[1:].tolist(), strict=False):
-        if 1 < after - before <= 5:
-            between = np.arange(before + 1, after)
+    is_dated_first = attributes.looks_first & (attributes.contents & 1 > 0)
+    for before, after in pairwise(listed.tolist()):
+        between = np.arange(before + 1, after)
+        if len(between) <= 40 and is_dated_first[between].any():
+            allowed[between[allowed[between] & OTHER > 0]] = ANY
+        elif len(between) <= 4:
             allowed[between[(attributes.edge[between] == 0) & (attributes.gap[between] < 3)]] = ANY
 
 

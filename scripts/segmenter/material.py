@@ -9,9 +9,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from scripts.corpora.stock import language_of
-from scripts.invent.papers import Manuscript, invent_paper, invent_paragraph
+from scripts.invent.papers import Manuscript, invent_news, invent_paper, invent_paragraph
 from scripts.invent.plain import type_out
-from scripts.invent.references import choose_note_style, invent_note, invent_references
+from scripts.invent.references import choose_note_style, invent_note
 from scripts.invent.stock import Stock
 from scripts.invent.typeset import can_typeset, typeset
 from scripts.segmenter.labelling import (
@@ -107,26 +107,35 @@ def typed_papers(
         )
 
 
-def single_lines(
-    stock: Stock, references: Sequence[str], chance: random.Random, count: int
+def wrapped_references(
+    references: Sequence[str], chance: random.Random, count: int
 ) -> Iterator[LabelledPaper]:
-    """One reference, or a little prose, as a string given to `nlp`."""
-    for text in [
-        *chance.sample(references, count),
-        *(t.text for t in invent_references(stock, chance, count)),
-    ]:
-        lines = textwrap.wrap(text, chance.randint(30, 90)) if chance.random() < 0.15 else [text]
+    for text in chance.sample(references, count):
+        lines = textwrap.wrap(text, chance.randint(30, 90))
         yield from_rows([(line, LATER if n else FIRST) for n, line in enumerate(lines)])
+
+
+def prose_lines(
+    papers: Sequence[LabelledPaper], stock: Stock, chance: random.Random
+) -> Iterator[str]:
+    """What a user may give to `nlp` that is no reference: paragraphs, sentences and headings."""
+    for paper in papers:
+        rows = unwrapped(rows_of(paper))
+        # The ends of a paper hold cover sheets and lists that the gold standard leaves out.
+        body = [
+            text for text, allowed in rows[len(rows) // 10 : len(rows) * 3 // 4] if allowed == OTHER
+        ]
+        long = [text for text in body if len(text) > 100]
+        yield from chance.sample(long, min(len(long), 90)) + chance.sample(body, min(len(body), 15))
     # Prose that begins as a reference does is the hardest to tell from one.
-    citing = [text for texts in stock.prose.values() for text in texts if _CITES_FIRST.match(text)]
-    for text in citing * 3:
+    for text in [t for texts in stock.prose.values() for t in texts if _CITES_FIRST.match(t)] * 3:
         rest = invent_paragraph(stock, chance, language_of(text), chance.choice([0, 1, 3]))
-        yield from_rows([(f"{text} {rest}", OTHER)])
-    for _ in range(2 * count):
-        prose = invent_paragraph(
+        yield f"{text} {rest}".strip()
+    yield from (invent_news(stock, chance) for _ in range(1500))
+    for _ in range(8000):
+        yield invent_paragraph(
             stock, chance, chance.choice(["de", "en"]), chance.choice([1, 1, 2, 4])
         )
-        yield from_rows([(prose, OTHER)])
 
 
 def invented_notes(stock: Stock, chance: random.Random, count: int) -> Iterator[LabelledText]:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ..errors import AuthxError, ReadError
-from ..reading.files import STDIN, files_in, is_pdf, naming, opened, read_bytes, suffix_of
+from ..reading.files import STDIN, files_in, head_of, is_pdf, naming, opened, read_bytes, suffix_of
 from ..reading.options import ReadOptions
 from .job import Source
 
@@ -48,5 +48,5 @@ def _is_paper(file: Path) -> bool:
     if suffix_of(file) in PAPERS:
         return True
     with suppress(ReadError), opened(file) as stream:
-        return is_pdf(stream.read(1024))
+        return is_pdf(head_of(stream))
     return False

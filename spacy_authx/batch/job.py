@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
@@ -14,7 +15,10 @@ if TYPE_CHECKING:
     from ..extractor import Extractor
 
 # A list and a note, so that every kernel is compiled before a file's time starts to count.
-_WARM_UP = "Text.1\n\nNotes\n1 See Ann Lee, A Book (York 1990), 5.\n\nReferences\nLee, A. (1991): A Title. York."
+_WARM_UP = (
+    "Text.1\n\nNotes\n1 See Ann Lee, A Book (York 1990), 5.\n\nReferences\nLee, A. "
+    "(1991): A Title. York."
+)
 
 
 class Source(NamedTuple):
@@ -113,12 +117,15 @@ class Job:
 
 
 def _looks_wrapped(lines: list[str]) -> bool:
+    """Short lines, many of which stop in mid-sentence or have no number, not even a year."""
+    sample = lines[:200]
     broken = sum(
-        line.endswith(("-", ",", "&", ":")) or (line[-1].isalpha() and not any(map(str.isdigit, following[:60])))
+        line.endswith(("-", ",", "&", ":"))
+        or not any(map(str.isdigit, line))
         or (line[-1] != "." and (following[0].islower() or following[0].isdigit()))
-        for line, following in zip(lines[:200], lines[1:], strict=False)
-    )  # fmt: skip
-    return broken > 0.15 * len(lines[:200]) and max(map(len, lines[:200])) < 135
+        for line, following in pairwise(sample)
+    )
+    return broken > 0.15 * len(sample) and max(map(len, sample)) < 135
 
 
 def _ranges(pages: list[int]) -> str:

@@ -81,7 +81,8 @@ class Worker:
         if time.monotonic() > deadline:
             return "timeout", f"It took more than {self.job.seconds:g} seconds. Raise --timeout."
         with suppress(psutil.Error):
-            if process.memory_info().rss > self.job.max_memory * MEGABYTE:
+            family = process, *process.children(recursive=True)
+            if sum(member.memory_info().rss for member in family) > self.job.max_memory * MEGABYTE:
                 return (
                     "too_large",
                     f"It needs more than {self.job.max_memory:g} MB. Raise --max-memory.",

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -17,23 +18,33 @@ from .objectives import PooledExpectation, Term
 PATIENCE = 5
 # A guess at how the loss curves along a weight, from how often its feature occurs.
 CURVATURE, POWER = 0.03, 0.75
+# In adapting, how firmly each earlier occurrence of a feature holds its weights.
+FIRMNESS = 0.5
+
+
+class Prior(NamedTuple):
+    variance: float | np.ndarray = 10.0  # one for all weights, or one for each
+    mean: float | np.ndarray = 0.0
+
+    @classmethod
+    def around(cls, model: ChainModel, variance: float, counts: np.ndarray) -> "Prior":
+        """Hold a trained model's weights where they are: the more often seen, the more firmly."""
+        precision = 1 / variance + FIRMNESS * _by_weight(model, counts)
+        return cls((1 / precision).astype(np.float32), get_weights(model))
 
 
 def fit(
     model: ChainModel,
     terms: Sequence[Term],
+    prior: Prior = Prior(),  # noqa: B008
     *,
-    variance: float = 10.0,
     max_steps: int = 100,
     tolerance: float = 1e-3,
-    centre: np.ndarray | None = None,
     title: str = "Training",
 ) -> float:
-    """Improve the model's weights, and return the loss. The prior's mean is `centre`, or zero."""
-    if model.attrs.get("generative"):
-        steps = reestimate(model, terms)
-    else:
-        steps = _descend(model, terms, variance, centre)
+    """Improve the model's weights, and return the loss."""
+    is_generative = model.attrs.get("generative")
+    steps = reestimate(model, terms) if is_generative else _descend(model, terms, prior)
     losses = [0.0]
     with threadpool_limits(1), progress(title, max_steps, logged=True) as advance:
         for loss, weights in islice(steps, max_steps):
@@ -45,33 +56,38 @@ def fit(
     return losses[-1]
 
 
-def _descend(
-    model: ChainModel, terms: Sequence[Term], variance: float, centre: np.ndarray | None
-) -> Iterator[tuple[float, np.ndarray]]:
-    corpus_loss = CorpusLoss(model, terms)
-
-    def penalised(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        loss, gradient = corpus_loss(weights)
-        distance = weights if centre is None else weights - centre
-        pull = distance / variance
-        gradient += pull
-        return loss + float(pull @ distance) / 2, gradient
-
-    return descend(penalised, get_weights(model), _step_scale(model, terms, variance))
-
-
-def _step_scale(model: ChainModel, terms: Sequence[Term], variance: float) -> np.ndarray:
-    """The loss curves more along a frequent feature's weights, so those take shorter steps."""
-    n_features, n_columns = model.get_param("W").shape
-    counts, positions = np.zeros(n_features + 1), 0.0
+def feature_counts(model: ChainModel, terms: Sequence[Term]) -> np.ndarray:
+    """How often each feature occurs, by the weight that it has in the loss."""
+    counts = np.zeros(model.get_dim("nV") + 1)
     for term in terms:
         sequences, weight = term.sequences, float(np.mean(term.weight))
         if isinstance(term, PooledExpectation):
             weight *= len(term.targets) / max(len(sequences.features), 1)
-        positions += weight * len(sequences.features)
         for window in sequences.windows(1 << 18):
             rows = sequences.features[window.positions].ravel() + 1
-            counts += weight * np.bincount(rows, minlength=n_features + 1)
-    by_transition = np.full(model.get_param("T").size, positions / n_columns)
-    by_weight = np.append(np.repeat(counts[1:], n_columns), by_transition)
-    return (1 / (1 / variance + CURVATURE * by_weight**POWER)).astype(model.get_param("W").dtype)
+            counts += weight * np.bincount(rows, minlength=len(counts))
+    return counts[1:]
+
+
+def _descend(
+    model: ChainModel, terms: Sequence[Term], prior: Prior
+) -> Iterator[tuple[float, np.ndarray]]:
+    corpus_loss, start = CorpusLoss(model, terms), get_weights(model)
+
+    def penalised(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        loss, gradient = corpus_loss(weights)
+        distance = weights - prior.mean
+        pull = distance / prior.variance
+        gradient += pull
+        return loss + float(pull @ distance) / 2, gradient
+
+    # The loss curves more along a frequent feature's weights, so those take shorter steps.
+    curvature = CURVATURE * _by_weight(model, feature_counts(model, terms)) ** POWER
+    return descend(penalised, start, (1 / (1 / prior.variance + curvature)).astype(start.dtype))
+
+
+def _by_weight(model: ChainModel, counts: np.ndarray) -> np.ndarray:
+    """The count of each weight's feature. Transitions share out that of the commonest."""
+    n_columns = model.get_param("W").shape[1]
+    by_transition = np.full(model.get_param("T").size, counts.max(initial=0) / n_columns)
+    return np.append(np.repeat(counts, n_columns), by_transition)

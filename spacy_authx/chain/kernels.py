@@ -7,6 +7,8 @@ A path y through a sequence has the weight
 where `edge`, the last row and column of `step`, is the sequence's start and end. Arrays are
 [positions, states] unless noted; sequence n is offsets[n]:offsets[n + 1]. Callers allocate the
 results, as zeros, because allocating inside a kernel doubles the time to compile it.
+
+The length of `width` is the number of states. See `width_of`.
 """
 
 import numpy as np
@@ -15,55 +17,80 @@ from ..jit import inlined, kernel
 
 # A potential stays above float32's smallest normal number, so only illegal paths are impossible.
 FLOOR = -80.0
+MAX_UNROLLED = 16
+
+Width = np.ndarray | tuple[int, ...]
+
+
+def width_of(scores: np.ndarray, unrolled: bool) -> Width:
+    """A tuple's length is part of its type, so Numba unrolls loops over it.
+
+    That pays for few states, and only in training, since each length is compiled anew.
+    """
+    size = scores.shape[1]
+    return (0,) * size if unrolled and size <= MAX_UNROLLED else np.empty(size, np.int8)
+
+
+@inlined
+def _row(features: np.ndarray, t: int, slot: int) -> tuple[np.uintp, np.float32]:
+    """The slot's row of the weights, and 1. For an empty slot, or one past the last, any and 0."""
+    row = features[t, np.uintp(slot)] if slot < features.shape[1] else np.int32(-1)
+    return np.uintp(max(row, 0)), np.float32(row >= 0)
 
 
 @kernel
-def add_rows(features: np.ndarray, weights: np.ndarray, scores: np.ndarray) -> None:
-    """scores[t] += the sum of weights[features[t]]"""
-    for t in range(features.shape[0]):
-        for slot in range(features.shape[1]):
-            if features[t, slot] >= 0:
-                row = np.uintp(features[t, slot])
-                for j in range(scores.shape[1]):
-                    scores[t, j] += weights[row, j]
+def add_rows(width: Width, features: np.ndarray, weights: np.ndarray, scores: np.ndarray) -> None:
+    """scores[t] += the sum of weights[features[t]], four rows at a time to save on stores."""
+    for t in range(features.shape[0] if len(weights) else 0):
+        for slot in range(0, features.shape[1], 4):
+            (a, has_a), (b, has_b) = _row(features, t, slot), _row(features, t, slot + 1)
+            (c, has_c), (d, has_d) = _row(features, t, slot + 2), _row(features, t, slot + 3)
+            for j in range(len(width)):
+                pair = has_a * weights[a, j] + has_b * weights[b, j]
+                scores[t, j] += pair + has_c * weights[c, j] + has_d * weights[d, j]
 
 
 @kernel
-def spread_rows(features: np.ndarray, d_scores: np.ndarray, d_weights: np.ndarray) -> None:
+def spread_rows(
+    width: Width, features: np.ndarray, d_scores: np.ndarray, d_weights: np.ndarray
+) -> None:
     """d_weights[features[t]] += d_scores[t]"""
     for t in range(features.shape[0]):
         for slot in range(features.shape[1]):
             if features[t, slot] >= 0:
                 row = np.uintp(features[t, slot])
-                for j in range(d_scores.shape[1]):
+                for j in range(len(width)):
                     d_weights[row, j] += d_scores[t, j]
 
 
 @kernel
-def lower_to_zero(scores: np.ndarray, peaks: np.ndarray, lowered: np.ndarray) -> None:
+def lower_to_zero(width: Width, scores: np.ndarray, peaks: np.ndarray, lowered: np.ndarray) -> None:
     """Subtract each position's best score, so that exponentiating cannot overflow."""
     for t in range(scores.shape[0]):
         peak = scores[t, 0]
-        for j in range(scores.shape[1]):
+        for j in range(len(width)):
             peak = scores[t, j] if scores[t, j] > peak else peak
         peaks[t] = peak
-        for j in range(scores.shape[1]):
+        for j in range(len(width)):
             gap = scores[t, j] - peak
             lowered[t, j] = gap if gap > FLOOR else FLOOR
 
 
 @inlined
-def _pass_on(source: np.ndarray, s: int, step: np.ndarray, target: np.ndarray, t: int) -> None:
+def _pass_on(
+    width: Width, source: np.ndarray, s: int, step: np.ndarray, target: np.ndarray, t: int
+) -> None:
     """target[t] += source[s] @ step"""
-    for i in range(source.shape[1]):
+    for i in range(len(width)):
         mass = source[np.uintp(s), i]
         if mass != 0.0:
-            for j in range(source.shape[1]):
+            for j in range(len(width)):
                 target[np.uintp(t), j] += mass * step[i, j]
 
 
 @kernel
 def forward(
+    width: Width,
     potentials: np.ndarray,
     step: np.ndarray,
     offsets: np.ndarray,
@@ -75,7 +102,7 @@ def forward(
 
     All paths of sequence n together weigh closings[n] / product(scales): 0 if there is none.
     """
-    edge = potentials.shape[1]
+    edge = len(width)
     for n in range(len(offsets) - 1):
         first, stop = offsets[n], offsets[n + 1]
         for t in range(first, stop):
@@ -83,7 +110,7 @@ def forward(
                 for j in range(edge):
                     alpha[t, j] = step[edge, j]
             else:
-                _pass_on(alpha, t - 1, step, alpha, t)
+                _pass_on(width, alpha, t - 1, step, alpha, t)
             total = 0.0
             for j in range(edge):
                 total += alpha[np.uintp(t), j] * potentials[np.uintp(t), j]
@@ -97,6 +124,7 @@ def forward(
 
 @kernel
 def backward(
+    width: Width,
     potentials: np.ndarray,
     step_back: np.ndarray,
     offsets: np.ndarray,
@@ -110,7 +138,7 @@ def backward(
     Then alpha * beta are the marginals of states, and alpha[t - 1, i] * step[i, j] * ahead[t, j]
     those of transitions. `ahead` stays 0 where a sequence begins, as no transition leads there.
     """
-    edge = potentials.shape[1]
+    edge = len(width)
     for n in range(len(offsets) - 1):
         first, stop = offsets[n], offsets[n + 1]
         if closings[n] == 0.0:
@@ -120,7 +148,7 @@ def backward(
                 for j in range(edge):
                     beta[t, j] = step_back[edge, j] / closings[n]
             else:
-                _pass_on(ahead, t + 1, step_back, beta, t)
+                _pass_on(width, ahead, t + 1, step_back, beta, t)
             at, scale = np.uintp(t), scales[t]
             for j in range(edge if t > first else 0):
                 ahead[at, j] = beta[at, j] * potentials[at, j] * scale
@@ -128,6 +156,7 @@ def backward(
 
 @kernel
 def carry_values(
+    width: Width,
     potentials: np.ndarray,
     step: np.ndarray,
     step_back: np.ndarray,
@@ -136,6 +165,7 @@ def carry_values(
     alpha: np.ndarray,
     beta: np.ndarray,
     values: np.ndarray,
+    means: np.ndarray,
     alpha_valued: np.ndarray,
     ahead_valued: np.ndarray,
     covariances: np.ndarray,
@@ -143,21 +173,20 @@ def carry_values(
     """The covariance of each state's indicator with a path's sum of values[t, y[t]].
 
     The sweeps are those above, with each partial path weighed by the values that it has passed.
-    With v the values less their mean at each position, and w = potentials * scales:
+    With v the values less their `means` at each position, and w = potentials * scales:
 
         alpha_valued[t] = (alpha_valued[t - 1] @ step) * w[t] + alpha[t] * v[t]
         beta_valued[t]  = ahead_valued[t + 1] @ step.T
         ahead_valued[t] = (beta_valued[t] + beta[t] * v[t]) * w[t]
         covariances[t]  = alpha_valued[t] * beta[t] + alpha[t] * beta_valued[t]
     """
-    size = potentials.shape[1]
+    size = len(width)
     beta_valued = covariances  # Each row is needed only until its covariance is known.
-    means = np.empty(len(scales))
     for n in range(len(offsets) - 1):
         first, stop = offsets[n], offsets[n + 1]
         for t in range(first, stop):
             if t > first:
-                _pass_on(alpha_valued, t - 1, step, alpha_valued, t)
+                _pass_on(width, alpha_valued, t - 1, step, alpha_valued, t)
             at, scale, mean = np.uintp(t), scales[t], 0.0
             for j in range(size):
                 mean += alpha[at, j] * beta[at, j] * values[at, j]
@@ -167,7 +196,7 @@ def carry_values(
                 alpha_valued[at, j] = passed + alpha[at, j] * (values[at, j] - mean)
         for t in range(stop - 1, first - 1, -1):
             if t < stop - 1:
-                _pass_on(ahead_valued, t + 1, step_back, beta_valued, t)
+                _pass_on(width, ahead_valued, t + 1, step_back, beta_valued, t)
             at, scale, mean = np.uintp(t), scales[t] if t > first else 0.0, means[t]
             for j in range(size):
                 later = beta_valued[at, j]

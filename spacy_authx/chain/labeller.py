@@ -13,6 +13,9 @@ from .layers import ChainModel
 from .relatives import ARCHITECTURES
 from .sequences import Sequences
 
+# Finer weights change no reading, and would not compress.
+WEIGHT_STEP = 1 / 256
+
 
 @dataclass
 class Labeller:
@@ -20,6 +23,7 @@ class Labeller:
 
     index: HashIndex
     model: ChainModel
+    counts: np.ndarray  # how often training saw each feature, if it is to be adapted later
 
     @classmethod
     def untrained(cls, model: ChainModel, legal: np.ndarray, features: np.ndarray) -> "Labeller":
@@ -31,7 +35,7 @@ class Labeller:
         model = fresh_copy(model)
         model.attrs["legal"] = legal
         model.set_dim("nV", len(features))
-        return cls(HashIndex(features), model.initialize())
+        return cls(HashIndex(features), model.initialize(), np.zeros(len(features), np.float32))
 
     def encode(self, hashes: np.ndarray, offsets: np.ndarray) -> Sequences:
         return Sequences(self.index.find(hashes), offsets)
@@ -49,7 +53,11 @@ class Labeller:
         """A copy that also has these features, with weights of zero."""
         keys = np.union1d(self.index.keys, features)
         wider = Labeller.untrained(self.model, self.model.attrs["legal"], keys)
-        wider.model.get_param("W")[keys.searchsorted(self.index.keys)] = self.model.get_param("W")
+        rows = keys.searchsorted(self.index.keys)
+        wider.model.get_param("W")[rows], wider.counts[rows] = (
+            self.model.get_param("W"),
+            self.counts,
+        )
         wider.model.set_param("T", self.model.get_param("T").copy())
         return wider
 
@@ -60,8 +68,15 @@ class Labeller:
     def parts(self) -> tuple[dict[str, Any], Arrays]:
         """The settings and arrays to store."""
         model = self.model
-        arrays = {name: np.asarray(model.get_param(name), np.float16) for name in model.param_names}
+        arrays = {
+            name: ((model.get_param(name) / WEIGHT_STEP).round() * WEIGHT_STEP + 0.0).astype(
+                np.float16
+            )
+            for name in model.param_names
+        }
         settings = {"architecture": model.name, "model": model.attrs["settings"]}
+        if self.counts.any():
+            arrays["counts"] = self.counts
         return settings, {**arrays, "features": self.index.keys, "legal": model.attrs["legal"]}
 
     @classmethod
@@ -69,6 +84,7 @@ class Labeller:
         model = ARCHITECTURES[settings["architecture"]](**settings["model"])
         labeller = cls.untrained(model, arrays["legal"], arrays["features"])
         labeller._set_params(arrays)
+        labeller.counts = arrays.get("counts", labeller.counts)
         return labeller
 
     def _set_params(self, arrays: Arrays) -> None:

@@ -25,7 +25,12 @@ class Lattice:
     """
 
     def __init__(
-        self, scores: np.ndarray, transitions: np.ndarray, offsets: np.ndarray, labels: np.ndarray
+        self,
+        scores: np.ndarray,
+        transitions: np.ndarray,
+        offsets: np.ndarray,
+        labels: np.ndarray,
+        unrolled: bool = False,
     ) -> None:
         self.scores = scores  # [positions, states]
         # [states + 1, states + 1]; the last row is the start, the last column the end, and -inf
@@ -33,6 +38,7 @@ class Lattice:
         self.transitions = transitions
         self.offsets = offsets
         self.labels = labels  # [states]: the label that each state shows
+        self._width = kernels.width_of(scores, unrolled)
 
     def restricted(self, allowed: np.ndarray) -> "Lattice":
         """The lattice of the paths that keep to `allowed`, bool [positions, labels]."""
@@ -93,8 +99,9 @@ class Lattice:
         (alpha, scales, _), (beta, ahead) = self._forward, self._backward
         alpha_valued, ahead_valued, covariances = np.zeros((3, *alpha.shape))
         kernels.carry_values(
-            self._potentials[0], self.step, self.step.T.copy(), self.offsets, scales,
-            alpha, beta, values, alpha_valued, ahead_valued, covariances,
+            self._width, self._potentials[0], self.step, self.step.T.copy(), self.offsets,
+            scales, alpha, beta, values, np.zeros(len(alpha)), alpha_valued, ahead_valued,
+            covariances,
         )  # fmt: skip
         return self._gradient(covariances, (alpha_valued, ahead), (alpha, ahead_valued))
 
@@ -143,7 +150,7 @@ class Lattice:
     def _potentials(self) -> tuple[np.ndarray, np.ndarray]:
         """exp(scores - peaks), and each position's peak."""
         lowered, peaks = np.empty_like(self.scores), np.empty(len(self.scores))
-        kernels.lower_to_zero(self.scores, peaks, lowered)
+        kernels.lower_to_zero(self._width, self.scores, peaks, lowered)
         return np.exp(lowered, out=lowered), peaks
 
     @cached_property
@@ -154,7 +161,7 @@ class Lattice:
             np.zeros(len(potentials)),
             np.zeros(len(self.offsets) - 1),
         )
-        kernels.forward(potentials, self.step, self.offsets, *sweep)
+        kernels.forward(self._width, potentials, self.step, self.offsets, *sweep)
         return sweep
 
     @cached_property
@@ -162,7 +169,9 @@ class Lattice:
         alpha, scales, closings = self._forward
         sweep = np.zeros(alpha.shape), np.zeros(alpha.shape)
         step_back = self.step.T.copy()
-        kernels.backward(self._potentials[0], step_back, self.offsets, scales, closings, *sweep)
+        kernels.backward(
+            self._width, self._potentials[0], step_back, self.offsets, scales, closings, *sweep
+        )
         return sweep
 
     @cached_property
@@ -178,7 +187,7 @@ class _Restricted(Lattice):
     def __init__(self, whole: Lattice, allowed: np.ndarray) -> None:
         scores = np.where(allowed, whole.scores, -np.inf)
         super().__init__(scores, whole.transitions, whole.offsets, whole.labels)
-        self._whole, self._allowed = whole, allowed
+        self._whole, self._allowed, self._width = whole, allowed, whole._width
 
     @cached_property
     def _potentials(self) -> tuple[np.ndarray, np.ndarray]:

@@ -1,7 +1,7 @@
 """The linear-chain CRF as a Thinc model: sequences of features in, a lattice out."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from thinc.model import Model
@@ -12,7 +12,7 @@ from .lattice import Gradient, Lattice
 from .sequences import Sequences
 from .states import States
 
-ChainModel = Model[Sequences, Lattice]
+ChainModel: TypeAlias = Model[Sequences, Lattice]
 
 MAX_ORDER = 2
 
@@ -70,7 +70,8 @@ def forward(model: ChainModel, X: Sequences, is_train: bool) -> tuple[Lattice, C
     T: Any = model.get_param("T")
     ties = states.contexts[:, None], states.contexts
     scores = np.zeros((len(X.features), W.shape[1]), W.dtype)
-    kernels.add_rows(X.features, W, scores)
+    width = kernels.width_of(scores, unrolled=is_train)
+    kernels.add_rows(width, X.features, W, scores)
     if states.columns is not None:
         scores = scores @ states.columns
     transitions = np.where(states.legal, T[ties], -np.inf)
@@ -79,10 +80,10 @@ def forward(model: ChainModel, X: Sequences, is_train: bool) -> tuple[Lattice, C
         d_scores = d_lattice.scores.astype(W.dtype)
         if states.columns is not None:
             d_scores = d_scores @ states.columns.T
-        kernels.spread_rows(X.features, d_scores, _gradient(model, "W"))
+        kernels.spread_rows(width, X.features, d_scores, _gradient(model, "W"))
         np.add.at(_gradient(model, "T"), ties, d_lattice.transitions.astype(T.dtype))
 
-    return Lattice(scores, transitions, X.offsets, states.labels), backprop
+    return Lattice(scores, transitions, X.offsets, states.labels, unrolled=is_train), backprop
 
 
 def _gradient(model: ChainModel, name: str) -> Any:

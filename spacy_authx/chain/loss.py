@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from .layers import ChainModel
 from .objectives import PooledExpectation, Term
@@ -26,6 +26,7 @@ class CorpusLoss:
     def __init__(self, model: ChainModel, terms: Sequence[Term], threads: int | None = None):
         self.model, self.terms = model, terms
         self.threads = threads or min(SHARDS, os.cpu_count() or 1)
+        self._blas = ThreadpoolController()
         self._n_states = len(model.attrs["states"].labels)
         self._workers = [model.copy() for _ in range(SHARDS)]
         self._gradients = np.zeros((SHARDS, len(get_weights(model))), model.get_param("W").dtype)
@@ -37,7 +38,7 @@ class CorpusLoss:
         for worker in self._workers:
             set_weights(worker, weights)
         self._gradients.fill(0)
-        with threadpool_limits(1), ThreadPoolExecutor(self.threads) as self._pool:
+        with self._blas.limit(limits=1), ThreadPoolExecutor(self.threads) as self._pool:
             loss = sum(self._term_loss(term) for term in self.terms)
         return loss, self._gradients.sum(axis=0)
 

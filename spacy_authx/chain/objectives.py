@@ -50,9 +50,8 @@ class Expectation:
     weight: float = 1.0
 
     def loss(self, lattice: Lattice, window: Window) -> tuple[float, Gradient]:
-        slopes = np.zeros(lattice.marginals.shape)
         constraints, classes = self.constraints[window.positions], self.classes[lattice.labels]
-        loss = _diverge(lattice.marginals, constraints, self.targets, classes, self.weight, slopes)
+        loss, slopes = _diverge(lattice.marginals, constraints, self, classes)
         return loss, lattice.covariances(slopes)
 
 
@@ -70,17 +69,17 @@ class PooledExpectation(Expectation):
 
     def settle(self, sums: np.ndarray) -> float:
         """Return the whole loss, and keep its slope with respect to each marginal."""
-        sizes = sums.sum(axis=1, keepdims=True)
+        sizes = sums @ np.ones((sums.shape[1], 1))
         used = np.where(sizes[:, 0] > 0, np.arange(len(sums)), -1).astype(np.int32)
         sizes = np.maximum(sizes, 1.0)
-        slopes, classes = np.zeros(sums.shape), np.arange(sums.shape[1])
-        loss = _diverge(sums / sizes, used, self.targets, classes, self.weight, slopes)
-        self._slopes = np.vstack([slopes / sizes, np.zeros(len(classes))])  # Row -1 is for none.
+        loss, slopes = _diverge(sums / sizes, used, self, np.arange(sums.shape[1]))
+        self._slopes = slopes / sizes
         return loss
 
     def loss(self, lattice: Lattice, window: Window) -> tuple[float, Gradient]:
-        slopes = self._slopes.take(self.constraints[window.positions], axis=0)
-        return 0.0, lattice.covariances(slopes.take(self.classes[lattice.labels], axis=1))
+        slopes, classes = np.zeros(lattice.scores.shape), self.classes[lattice.labels]
+        _share_out(self._slopes, self.constraints[window.positions], classes, slopes)
+        return 0.0, lattice.covariances(slopes)
 
 
 Term = Likelihood | Expectation
@@ -92,21 +91,45 @@ def _pool(
 ) -> None:
     for t in range(len(constraints)):
         if constraints[t] >= 0:
+            row = np.uintp(constraints[t])
             for j in range(len(classes)):
-                sums[constraints[t], classes[j]] += marginals[t, j]
+                sums[row, np.uintp(classes[j])] += marginals[t, j]
 
 
 @kernel
+def _share_out(
+    pooled: np.ndarray, constraints: np.ndarray, classes: np.ndarray, slopes: np.ndarray
+) -> None:
+    """The reverse of `_pool`."""
+    for t in range(len(constraints)):
+        if constraints[t] >= 0:
+            row = np.uintp(constraints[t])
+            for j in range(len(classes)):
+                slopes[t, j] = pooled[row, np.uintp(classes[j])]
+
+
 def _diverge(
+    marginals: np.ndarray, constraints: np.ndarray, term: Expectation, classes: np.ndarray
+) -> tuple[float, np.ndarray]:
+    """The weighted divergence, and its slope with respect to each marginal."""
+    slopes, ratios = np.zeros(marginals.shape), np.empty(term.targets.shape[1])
+    return _sum_divergences(
+        marginals, constraints, term.targets, classes, float(term.weight), ratios, slopes
+    ), slopes
+
+
+@kernel
+def _sum_divergences(
     marginals: np.ndarray,
     constraints: np.ndarray,
     targets: np.ndarray,
     classes: np.ndarray,
     weight: float,
+    ratios: np.ndarray,
     slopes: np.ndarray,
 ) -> float:
     """KL(p, q) = sum of p * log(p / q), whose slope with respect to q is -p / q."""
-    loss, ratios = 0.0, np.empty(targets.shape[1])
+    loss = 0.0
     for t in range(len(constraints)):
         if constraints[t] < 0:
             continue

@@ -54,7 +54,7 @@ def memm_forward(model: ChainModel, X: Sequences, is_train: bool) -> tuple[Latti
         d_transitions[:, -1] = 0.0
         backprop_raw(Gradient(d_scores, d_transitions))
 
-    return Lattice(scores, transitions, X.offsets, raw.labels), backprop
+    return Lattice(scores, transitions, X.offsets, raw.labels, unrolled=is_train), backprop
 
 
 ARCHITECTURES: dict[str, Callable[..., ChainModel]] = {

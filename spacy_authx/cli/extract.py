@@ -1,7 +1,8 @@
 """The commands `extract` and `parse`."""
 
+from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Argument, Option
 
@@ -19,7 +20,7 @@ Resume = Annotated[bool, Option("--resume", help="Finish a batch that was stoppe
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask cluster.")]
 
 
-def _command(name: str, summary: str, one_for_each_line: bool):  # type: ignore[no-untyped-def]
+def _command(name: str, summary: str, input: Literal["auto", "references"]) -> Callable:
     """The two have the same options."""
 
     def command(
@@ -48,15 +49,14 @@ def _command(name: str, summary: str, one_for_each_line: bool):  # type: ignore[
         reading = ReadOptions(
             reader, ocr, ocr_languages, password, max_megabytes, max_pages, max_line_length
         )
-        input = "references" if one_for_each_line else "auto"
         job = Job(
             model and model.absolute(), input, reading, n_best, min_confidence, timeout, max_memory
-        )  # type: ignore[arg-type]
+        )
         run_batch(job, inputs, output, format, jobs=jobs, scheduler=scheduler, resume=resume)
 
     command.__name__, command.__doc__ = name, summary
     return command
 
 
-extract = _command("extract", "Find the references in PDFs and text files.", False)
-parse = _command("parse", "Parse text files that have one reference on each line.", True)
+extract = _command("extract", "Find the references in PDFs and text files.", "auto")
+parse = _command("parse", "Parse text files that have one reference on each line.", "references")

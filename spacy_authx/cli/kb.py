@@ -44,8 +44,10 @@ def build(
 
     require_apart(output, (file for source in sources for file in files_in(source, SUFFIXES)))
     base = KnowledgeBase.build(
-        sources, SourceOptions(all_persons, variants, query and read_text(query)), max_names
-    )  # type: ignore[arg-type]
+        sources,
+        SourceOptions(all_persons, variants, read_text(query) if query else None),
+        max_names,
+    )
     with replacing(output) as stream:
         stream.write((replace(base, table=None) if no_strings else base).to_bytes())
     typer.echo(f"{base.size:,} name(s) in {output}.", err=True)

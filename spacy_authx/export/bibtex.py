@@ -35,7 +35,7 @@ def write(results: Iterable[Result], stream: BinaryIO) -> None:
 
 
 def _entry(key: str, reference: Reference) -> Entry:
-    values = {}
+    values: dict[str, str] = {}
     for role, names in (("author", reference.authors), ("editor", reference.editors)):
         if names:
             cut_short = reference.et_al and not values

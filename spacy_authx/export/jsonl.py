@@ -1,12 +1,13 @@
 """The format that holds everything, and that every other can be made from."""
 
+import io
 import json
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from ..errors import AuthxError
-from ..reading.files import files_in, naming, opened
+from ..errors import BAD_RECORD, AuthxError
+from ..reading.files import files_in, head_of, naming, opened
 from ..records import FIELDS, Name, Reference, Result
 
 _NAME_KEYS = ("family", "given", "suffix", "literal")
@@ -62,17 +63,22 @@ def _name_record(name: Name) -> dict[str, Any]:
 def read_results(path: Path) -> Iterator[Result]:
     for file in files_in(path, {".jsonl"}):
         with naming(file), opened(file) as stream:
-            for number, line in enumerate(stream, 1):
-                try:
-                    yield from [from_line(line)] if line.strip() else []
-                except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
-                    raise AuthxError(
-                        f"{file}, line {number}: this is not a result of `extract` or `parse` in "
-                        f"jsonl, saved as UTF-8 ({type(error).__name__}: {error})."
-                    ) from None
+            number = 0
+            try:
+                # PowerShell saves a redirected output as UTF-16.
+                lines = io.TextIOWrapper(stream, json.detect_encoding(head_of(stream)[:4]))
+                for line in lines:
+                    number += 1
+                    if line.strip():
+                        yield from_line(line)
+            except BAD_RECORD as error:
+                raise AuthxError(
+                    f"{file}, line {max(number, 1)}: this is not the jsonl of `extract` or "
+                    f"`parse` ({type(error).__name__}: {error})."
+                ) from None
 
 
-def from_line(line: bytes) -> Result:
+def from_line(line: bytes | str) -> Result:
     record = json.loads(line)
     references = list(map(from_record, record.get("references") or ()))
     source, status, message = (

@@ -31,9 +31,8 @@ def write(results: Iterable[Result], stream: BinaryIO) -> None:
                 if len(title) <= width - names_width
                 else title[: width - names_width - 3] + "..."
             )
-            lines.append(
-                f"{reference.page or '':>4}  {rows[0]:{names_width}}  {printable(reference.year or ''):4}  {title}"
-            )
+            page, year = reference.page or "", printable(reference.year or "")
+            lines.append(f"{page:>4}  {rows[0]:{names_width}}  {year:4}  {title}")
             lines += [f"      {row}" for row in rows[1:]]
         stream.write("\n".join([*lines, "", ""]).encode())
 

@@ -11,11 +11,11 @@ from pathlib import Path
 import numpy as np
 
 from ..errors import AuthxError, ReadError
-from ..reading.files import files_in, naming, opened
+from ..reading.files import files_in, head_of, naming, opened
 from ..storage import pack, unpack
 from .lexicon import Lexicon
 from .sources.names import Entry
-from .sources.reader import HEAD, SUFFIXES, SourceOptions, read_source
+from .sources.reader import SUFFIXES, SourceOptions, read_source
 
 KIND, VERSION = "knowledge base", 1
 HEADER = "family\tgiven\tcount\n"
@@ -82,7 +82,7 @@ def load_lexicon(sources: str | Path | Sequence[str | Path]) -> Lexicon:
         return Lexicon.packaged()
     if len(paths) == 1 and paths[0].is_file():
         with naming(paths[0]), opened(paths[0]) as stream:
-            if _is_built(stream.read(HEAD)):
+            if _is_built(head_of(stream)):
                 return KnowledgeBase.load(paths[0]).lexicon
     return KnowledgeBase.build(paths).lexicon
 
@@ -92,9 +92,8 @@ def _is_built(head: bytes) -> bool:
 
 
 def _read(file: Path, options: SourceOptions) -> Iterator[Entry]:
-    with naming(file), opened(file) as unbuffered:
-        stream = io.BufferedReader(unbuffered, 1 << 20)  # type: ignore[type-var]
-        head = stream.peek(HEAD)[:HEAD]
+    with naming(file), opened(file) as stream:
+        head = head_of(stream)
         if _is_built(head):
             yield from KnowledgeBase.load(stream.read())
         elif head.strip():

@@ -114,7 +114,7 @@ def _printed_forms(family: Tokens, given: Tokens) -> np.ndarray:
     starts, ends, owners = given.starts[kept], given.ends[kept], given.owners[kept]
     forms = np.zeros((len(keys), _FORMS_PER_NAME), np.uint64)
     offsets = np.searchsorted(owners, np.arange(len(keys) + 1))
-    _spell_forms(keys, given.letters, starts, ends, offsets, forms)
+    _spell_forms(keys, given.letters, starts, ends, offsets, np.zeros_like(given.letters), forms)
     return forms[forms != 0]
 
 
@@ -125,10 +125,10 @@ def _spell_forms(
     starts: np.ndarray,
     ends: np.ndarray,
     offsets: np.ndarray,
+    spelled: np.ndarray,
     forms: np.ndarray,
 ) -> None:
-    """The first one, two or three given names, or one of them alone; each whole or as an initial."""
-    spelled = np.zeros(len(letters), np.uint32)
+    """The first one, two or three given names, or one alone; each whole or as an initial."""
     for n in range(len(family_keys)):
         size, column = min(offsets[n + 1] - offsets[n], MAX_GIVEN), 0
         for first in range(size):

@@ -21,6 +21,11 @@ def references(doc: Doc) -> list[Reference]:
     return [from_record(record) for record in records]
 
 
+def extension_key(name: str, start: int, end: int | None = None) -> Any:
+    """Where spaCy keeps a span's or a token's extension in `user_data`. Going there is quicker."""
+    return "._.", name, start, end
+
+
 def register_extensions() -> None:
     """One that another package has registered is left as it is."""
     for name in EXTENSIONS:
@@ -51,7 +56,7 @@ def annotate(doc: Doc, citations: Sequence[Citation], tagged: Sequence[Reference
             entities.append((start, end, label))
             reach = end
             for key, value in zip(EXTENSIONS, extensions, strict=True):
-                doc.user_data["._.", key, start, end] = value
+                doc.user_data[extension_key(key, start, end)] = value
     spans = spans_at(doc, entities + fields)
     _add_entities(doc, spans[: len(entities)])
     attrs = {"references": list(map(to_record, tagged))}

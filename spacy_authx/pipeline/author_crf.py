@@ -105,7 +105,7 @@ class AuthorCRF(Stored, TrainablePipe):
         sgd: Any = None,
         losses: dict[str, float] | None = None,
     ) -> dict[str, float]:
-        """Train to convergence on the whole corpus. Without `initialize`, adapt the current model."""
+        """Train on the whole corpus. Without `initialize`, adapt the current model."""
         from .training_run import TrainingRun
 
         losses = {} if losses is None else losses

@@ -17,7 +17,7 @@ from ..segmenting.segmenter import Segmenter
 from ..training.corpus import completed
 from ..training.scoring import Scores, persons_only
 from ..training.supervision import report_dropped
-from .annotations import FIELDS
+from .annotations import FIELDS, extension_key
 from .papers import REFERENCES, paper_of, stored_citations
 from .tokens import spans_at
 
@@ -124,8 +124,10 @@ def _whole(doc: Doc) -> LabelledText:
     marks = [Mark(span.start_char, span.end_char, span.label_) for span in spans]
     for entity in doc.ents:
         place = entity.start_char, entity.end_char
-        if doc.user_data.get(("._.", "family_name", *place)):
-            marks += name_parts(text, *place, doc.user_data.get(("._.", "given_name", *place)))
+        if doc.user_data.get(extension_key("family_name", *place)):
+            marks += name_parts(
+                text, *place, doc.user_data.get(extension_key("given_name", *place))
+            )
     if not marks and not doc.has_annotation("ENT_IOB"):
         return LabelledText(text)
     # Where the tags are missing, anything may stand.

@@ -18,8 +18,9 @@ from ..tagging.printing import name_end
 from ..tagging.tagger import LEXICON_FILE
 from ..words.cues import kinds_of
 from ..words.tokens import Tokens
+from .annotations import extension_key
 from .stored import Stored
-from .tokens import spans_at
+from .tokens import spans_at, text_of
 
 MATCHES = "name_matches"
 WEIGHTS = ("given_name_weight", "family_name_weight")
@@ -47,7 +48,7 @@ class NameLexicon(Stored):
 
     def __call__(self, doc: Doc) -> Doc:
         _register_extensions()
-        text = doc.text
+        text = text_of(doc)
         tokens = Tokens([text])
         matches = find_matches(self.lexicon, tokens, kinds_of(tokens), fitting_only=False)
         places = np.stack(
@@ -68,7 +69,7 @@ class NameLexicon(Stored):
         holders = starts.searchsorted(tokens.starts.astype(starts.dtype), "right") - 1
         np.maximum.at(weights, holders, np.log1p(self.lexicon.frequencies(tokens)))
         for name, column in zip(WEIGHTS, weights.T, strict=True):
-            keys = (("._.", name, start, None) for start in starts[column > 0].tolist())
+            keys = (extension_key(name, start) for start in starts[column > 0].tolist())
             doc.user_data.update(zip(keys, column[column > 0].tolist(), strict=True))
         return doc
 

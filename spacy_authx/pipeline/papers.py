@@ -12,7 +12,7 @@ from ..reading.text import paper_from_text
 from ..segmenting.citation import Citation
 from ..segmenting.repair import Joiner
 from ..segmenting.segmenter import Segmentation
-from .tokens import spans_at
+from .tokens import spans_at, text_of
 
 LAYOUT, SOURCE = "spacy_authx.layout", "spacy_authx.source"
 REFERENCES, SECTIONS = "references", "reference_sections"
@@ -44,7 +44,7 @@ def _tokenizer(lang: str) -> Tokenizer:
 
 
 def paper_of(doc: Doc) -> Paper:
-    text = doc.text
+    text = text_of(doc)
     if LAYOUT in doc.user_data:
         lines = np.frombuffer(doc.user_data[LAYOUT], LINE)
         if lines["end"].max(initial=0) == len(text.rstrip()):  # Else it is a copy of a part.

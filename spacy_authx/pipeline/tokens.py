@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,17 @@ _INSIDE, _BEGINS = 1, 3
 _KEPT = (
     "cats", "sentiment", "has_unknown_spaces", "user_hooks", "user_span_hooks", "user_token_hooks",
 )  # fmt: skip
+
+
+def text_of(doc: Doc) -> str:
+    """As `doc.text`, in a third of the time, since no Token is made."""
+    strings, (words, spaces) = doc.vocab.strings, doc.to_array(_COLUMNS[:2]).T.tolist()
+    return "".join(
+        [
+            strings[word] + " " if space else strings[word]
+            for word, space in zip(words, spaces, strict=True)
+        ]
+    )
 
 
 def spans_at(doc: Doc, ranges: Sequence[Range]) -> list[Span]:
@@ -48,38 +60,29 @@ def _split(doc: Doc, cuts: dict[int, set[int]]) -> None:
 
     The retokenizer would scan it for each split, and would shift the spans of other components.
     """
-    sizes = np.ones(len(doc) + 1, int)
-    sizes[list(cuts)] += [len(offsets) for offsets in cuts.values()]
-    firsts = sizes.cumsum() - sizes
-    old = doc.to_array(_COLUMNS)
-    is_parsed = old[:, _DEP].any()
-    if is_parsed:
+    sizes = np.ones(len(doc), int)
+    sizes[list(cuts)] = [len(offsets) + 1 for offsets in cuts.values()]
+    firsts = np.zeros(len(doc) + 1, int)
+    sizes.cumsum(out=firsts[1:])
+    old: np.ndarray = doc.to_array(_COLUMNS)
+    is_used = list(old.max(axis=0) > 0)
+    if is_used[_DEP]:  # A parse decides where sentences begin.
+        is_used[_HEAD], is_used[_SENT_START] = True, False
         heads = np.arange(len(doc)) + old[:, _HEAD].view(np.int64)
         old[:, _HEAD] = (firsts[heads] - firsts[:-1]).view(np.uint64)
-    table = old.repeat(sizes[:-1], axis=0)
-    for token, offsets in cuts.items():
-        _fill_pieces(
-            table[firsts[token] : firsts[token + 1]], doc[token].text, sorted(offsets), doc
-        )
+    table = old.repeat(sizes, axis=0)
+    _fill_pieces(table, is_used, doc, cuts, firsts)
 
     groups = {
         key: (group.name, group.attrs, [(s.start, s.end, s.label, s.kb_id, s.id) for s in group])
         for key, group in doc.spans.items()
     }
     kept: dict[str, Any] = {name: getattr(doc, name) for name in _KEPT}
-    kept["tensor"] = (
-        doc.tensor.repeat(sizes[:-1], axis=0) if len(doc.tensor) == len(doc) else doc.tensor
-    )
+    kept["tensor"] = doc.tensor.repeat(sizes, axis=0) if len(doc.tensor) == len(doc) else doc.tensor
     words, spaces = table[:, _ORTH].tolist(), table[:, _SPACY].astype(bool).tolist()
     Doc.__init__(doc, doc.vocab, words=words, spaces=spaces, user_data=doc.user_data)
-    # A parse decides where sentences begin.
-    used = [
-        n
-        for n in table.any(axis=0).nonzero()[0].tolist()
-        if n > _SPACY and not (is_parsed and n == _SENT_START)
-    ]
-    used += [_HEAD] * bool(is_parsed and _HEAD not in used)
-    doc.from_array([_COLUMNS[n] for n in used], table[:, used])
+    used = [n for n in range(_NORM, len(_COLUMNS)) if is_used[n]]
+    doc.from_array([_COLUMNS[n] for n in used], table.take(used, axis=1))
     for name, value in kept.items():
         setattr(doc, name, value)
     for key, (name, group_attrs, spans) in groups.items():
@@ -90,18 +93,23 @@ def _split(doc: Doc, cuts: dict[int, set[int]]) -> None:
         doc.spans[key] = SpanGroup(doc, name=name, attrs=group_attrs, spans=moved)
 
 
-def _fill_pieces(rows: np.ndarray, text: str, offsets: list[int], doc: Doc) -> None:
-    """The rows are copies of one token's. The first piece takes its place in sentence and parse."""
-    add = doc.vocab.strings.add
-    rows[:, _ORTH] = [
-        add(text[a:b]) for a, b in zip([0, *offsets], [*offsets, len(text)], strict=True)
-    ]
-    rows[:-1, _SPACY] = rows[:, _NORM] = 0
-    if rows[0, _LEMMA]:
-        rows[:, _LEMMA] = rows[:, _ORTH]
-    if rows[0, _IOB] == _BEGINS:
-        rows[1:, _IOB] = _INSIDE
-    if rows[0, _SENT_START]:
-        rows[1:, _SENT_START] = np.array(-1).view(np.uint64)
-    if rows[0, _DEP]:
-        rows[1:, _DEP], rows[1:, _HEAD] = add("dep"), (-np.arange(1, len(rows))).view(np.uint64)
+def _fill_pieces(
+    table: np.ndarray, is_used: list[bool], doc: Doc, cuts: dict[int, set[int]], firsts: np.ndarray
+) -> None:
+    """The pieces of a token begin as copies of it. The first takes its place in the parse."""
+    add, has_sentences = doc.vocab.strings.add, doc.has_annotation("SENT_START")
+    for token, offsets in cuts.items():
+        text, first = doc[token].text, int(firsts[token])
+        for n, (start, end) in enumerate(pairwise([0, *sorted(offsets), len(text)])):
+            row = table[first + n]
+            row[_ORTH], row[_NORM] = add(text[start:end]), 0
+            if end < len(text):
+                row[_SPACY] = 0
+            if is_used[_LEMMA]:
+                row[_LEMMA] = row[_ORTH]
+            if n and is_used[_IOB] and row[_IOB] == _BEGINS:
+                row[_IOB] = _INSIDE
+            if n and row[_SENT_START]:
+                row[_SENT_START] = -1 % 2**64 if has_sentences else 0
+            if n and is_used[_DEP]:
+                row[_DEP], row[_HEAD] = add("dep"), -n % 2**64

@@ -48,7 +48,8 @@ def train_pipeline(
     except ConfigValidationError as error:
         raise AuthxError(f"The config {config_name} is not valid. {error}") from None
     corpus.job, corpus.jobs = job, jobs
-    nlp.get_pipe("author_crf").update(corpus(nlp))
+    component: Any = nlp.get_pipe("author_crf")
+    component.update(corpus(nlp))
     with replacing_folder(output) as folder:
         nlp.to_disk(folder)
 

@@ -8,12 +8,13 @@ import zlib
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from ..errors import AuthxError, ReadError
 from .options import MEGABYTE, ReadOptions
 
 STDIN = Path("-")
+HEAD = 8192
 
 _SAVE_AS = "Save it as a PDF or as plain text."
 _OTHER_FORMATS = {
@@ -55,20 +56,30 @@ def suffix_of(path: Path) -> str:
 def opened(source: Path | bytes) -> Iterator[BinaryIO]:
     """The content of a file or of standard input, unpacked if it is gzipped."""
     try:
-        if isinstance(source, bytes):
-            raw: io.BufferedReader = io.BufferedReader(io.BytesIO(source))
-        else:
-            raw = io.BufferedReader(sys.stdin.buffer) if source == STDIN else source.open("rb")  # type: ignore[type-var]
+        raw: Any = (
+            io.BytesIO(source)
+            if isinstance(source, bytes)
+            else sys.stdin.buffer
+            if source == STDIN
+            else source.open("rb")
+        )
     except FileNotFoundError:
         raise ReadError("unreadable", "There is no such file or folder. Check the path.") from None
     except OSError as error:
         raise ReadError("unreadable", f"It cannot be opened: {error.strerror}.") from None
-    with raw:
+    with io.BufferedReader(raw, 8 * HEAD) as raw:
         try:
-            yield gzip.GzipFile(fileobj=raw) if raw.peek(2)[:2] == b"\x1f\x8b" else raw  # type: ignore[misc]
+            is_packed = head_of(raw).startswith(b"\x1f\x8b")
+            unpacked: Any = gzip.GzipFile(fileobj=raw) if is_packed else raw
+            yield io.BufferedReader(unpacked, MEGABYTE) if is_packed else raw
         except (gzip.BadGzipFile, EOFError, zlib.error) as error:
             message = f"The gzip file is damaged or cut short ({error}). Fetch it again."
             raise ReadError("unreadable", message) from None
+
+
+def head_of(stream: Any) -> bytes:
+    """How an opened stream begins. Nothing is consumed."""
+    return stream.peek(HEAD)[:HEAD]
 
 
 @contextmanager

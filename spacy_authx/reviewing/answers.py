@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from ..reading.files import read_text
 from ..replacing import replacing
 from ..training.spans import Task, read_tasks
 
@@ -9,10 +10,8 @@ from ..training.spans import Task, read_tasks
 class Answers:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._earlier = path.read_bytes() if path.exists() else b""
-        self.answered = (
-            [task.labelled.text for task in read_tasks(path)] if self._earlier.strip() else []
-        )
+        self._earlier = read_text(path).encode() if path.exists() else b""
+        self.answered = [task.labelled.text for task in read_tasks(path)] if self._earlier else []
         self._new: list[Task] = []
 
     def __len__(self) -> int:

@@ -45,6 +45,7 @@ def _ask(tagger: Tagger, text: str, can_undo: bool) -> Task | str:
     readings = [
         Draft.of(r, tagger.scheme.knows_roles) for r in tagger.tag([text], READINGS)[0].readings
     ]
+    readings = list(dict.fromkeys(readings))
     drafts = readings[:1]
     while True:
         draft = drafts[-1]
@@ -78,7 +79,8 @@ def _corrected(draft: Draft) -> Draft:
         raise AuthxError("There is no such name. Add one with +.")
     name = names[int(number) - 1]
     key = _key(
-        "a author   e editor   b body   x swap family and given   t type it   d no name   ? not sure"
+        "a author   e editor   b body   x swap family and given   t type it   d no name   ? "
+        "not sure"
     )
     if key in _ROLES or key == "?":
         return draft.relabelled(name, _ROLES.get(key, "UNKNOWN"))

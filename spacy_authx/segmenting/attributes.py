@@ -14,7 +14,7 @@ from .wording import Wording, share
 
 _NEIGHBOURS = np.arange(-5, 6)[:, None]
 _BEFORE_MARK = STOP | COMMA | COLON | SEMICOLON | QUOTE | CLOSE
-PDF, TEXT, SHORT_TEXT, ONE_LINE = range(4)
+PDF, TEXT, SHORT_TEXT = range(3)
 SHORT = 25  # lines
 
 
@@ -29,7 +29,7 @@ class LineAttributes(Wording):
     @cached_property
     def medium(self) -> np.ndarray:
         has_geometry, lengths = self.table["page_width"] > 0, self.papers.lengths
-        return np.where(has_geometry, PDF, TEXT + (lengths <= SHORT) + (lengths == 1))
+        return np.where(has_geometry, PDF, np.where(lengths > SHORT, TEXT, SHORT_TEXT))
 
     # Its label.
 

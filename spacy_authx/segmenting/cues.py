@@ -14,18 +14,21 @@ class Heading(IntEnum):
 
 
 _HEADINGS = {
-    Heading.REFERENCES: r"""\w{0,30}(literatur(e|a|verzeichnis|liste|hinweise?|angaben|nachweise?|cited
-        |undquellen\w*|auswahl|übersicht)?|bibliogra(ph|f)[iyí]\w{0,16}|quellen(verzeichnis|angaben)?
+    Heading.REFERENCES: r"""\w{0,30}(
+        literatur(e|a|verzeichnis|liste|hinweise?|angaben|nachweise?|e?cited|undquellen\w*|auswahl
+        |übersicht)?|bibliogra(ph|f)[iyí]\w{0,16}|quellen(verzeichnis|angaben)?
         |r[eé]f[eéê]r[eêé]n[czt]\w{0,18}|(works|sources)(cited|consulted)|(primary|secondary)sources
         |furtherreadings?|schrifttum|литератур[аы]|источник\w+|библиография|βιβλιογραφία|参考文献)""",
     Heading.NOTES: r"(end|foot|fu(ß|ss))?note[sn]|anmerkungen|примечания",
-    Heading.BACK_MATTER: r"""(appendi|anhang|anlage|annex|abstract|zusammenfassung|summary|résumé|acknowledg
-        |danksagung|(zu|über)(den|die|dem|r|m)(autor|verfasser|person)|abouttheauthor|author(s|bio|contrib|details)
-        |autor(en|in)|biogra|korrespondenz|anschrift|kontakt|supplementary|tab(le|elle)|fig(ure)?$|abbildung
-        |index|register|inhalt|contents|impressum)\w*""",
-    Heading.SERIES: r"""\w*(erschienen|veröffentlichungen|publikationen|publications|papers|series|reihe
-        |lieferbar|arbeitspapiere|bestell)\w*""",
-    Heading.CHAPTER: r"(kapitel|chapter|einleitung|introduction|fazit|conclusion|schluss|discussion)\w*",
+    Heading.BACK_MATTER: r"""(appendi|anhang|anlage|annex|abstract|zusammenfassung|summary|résumé
+        |acknowledg|danksagung|(zu|über)(den|die|dem|r|m)(autor|verfasser|person)|abouttheauthor
+        |author(s|bio|contrib|details)|autor(en|in)|biogra|korrespondenz|anschrift|kontakt
+        |supplementary|tab(le|elle)|fig(ure)?$|abbildung|index|register|inhalt|contents
+        |impressum)\w*""",
+    Heading.SERIES: r"""\w*(erschienen|veröffentlichungen|publikationen|publications|papers|series
+        |reihe|lieferbar|arbeitspapiere|bestell)\w*""",
+    Heading.CHAPTER: r"""(kapitel|chapter|einleitung|introduction|fazit|conclusion|schluss
+        |discussion)\w*""",
 }
 _HEADING = re.compile(
     "|".join(f"(?P<{kind.name}>{pattern})" for kind, pattern in _HEADINGS.items()), re.VERBOSE

@@ -55,8 +55,9 @@ class Hindsight:
         """Bits: whether it begins where the first and the later lines before and after it do."""
         left = self._line.table["left"]
         others = (*self._neighbours(self._first), *self._neighbours(self._later))
-        return sum(
-            ((abs(left - left[at]) < 2) & found) << bit for bit, (at, found) in enumerate(others)
+        return np.sum(
+            [((abs(left - left[at]) < 2) & found) << bit for bit, (at, found) in enumerate(others)],
+            axis=0,
         )
 
     @property
@@ -76,6 +77,12 @@ class Hindsight:
         (at, found), _ = self._neighbours(self._first)
         years = self._papers.count_so_far(self._line.contents & 1) - (self._line.contents & 1)
         return found * (stepped(self._papers.at - at) * 4 + np.minimum(years - years[at], 2) + 1)
+
+    @property
+    def resumes(self) -> np.ndarray:
+        """How the last line of a reference ended, if something else has come in between."""
+        (at, found), _ = self._neighbours(self._first | self._later)
+        return self._line.close[at] * (found & (self._papers.at - at > 1))
 
     # The list that it is in, or else the one before it.
 
@@ -105,13 +112,14 @@ class Hindsight:
     def list_heading(self) -> np.ndarray:
         first, heading = self._lists.first, self._line.heading
         kinds = (Heading.REFERENCES, Heading.NOTES, Heading.BACK_MATTER, Heading.SERIES)
-        return sum(
-            (self._papers.sum_near(heading == kind, -5, 0) > 0)[first] << kind for kind in kinds
+        return np.sum(
+            [(self._papers.sum_near(heading == kind, -5, 0) > 0)[first] << kind for kind in kinds],
+            axis=0,
         )
 
     @property
     def list_cited(self) -> np.ndarray:
-        """The share of its references that the prose cites, against that share in the whole paper."""
+        """The share of its references that the prose cites, and that share in the whole paper."""
         cited, papers = self._first & self._line.cited, self._papers
         overall = share(
             papers.count_so_far(cited)[papers.last],

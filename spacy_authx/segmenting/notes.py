@@ -16,7 +16,8 @@ LEGAL = np.ones((5, 5), bool)
 LEGAL[[OUTSIDE, DATED, -1], UNDATED] = LEGAL[[OUTSIDE, -1], DATED] = False
 
 _POINTS_BACK = re.compile(
-    r"\b(?:ebda?\b|ebenda|ibid|a\. ?a\. ?O\b|(?:op|loc)\. ?cit|supra\b|wie (?:Anm|Fn|Fußn)|above,? n\b)"
+    r"\b(?:ebda?\b|ebenda|ibid|a\. ?a\. ?O\b|(?:op|loc)\. ?cit|supra\b|wie (?:Anm|Fn|Fußn)"
+    r"|above,? n\b)"
     r"|\((?:s\. )?(?:Anm|Fn|FN|Fußnote)\.? ?\d",
     re.IGNORECASE,
 )
@@ -43,11 +44,19 @@ class NoteTagger:
             owners = tokens.owners[firsts] + batch.start
             for n, start, end in np.stack([owners, starts[firsts], ends[lasts]], axis=1).tolist():
                 text = notes[n][start:end]
-                if len(_WORD.findall(text)) >= MIN_WORDS and not _POINTS_BACK.search(text):
+                if len(_WORD.findall(text)) >= MIN_WORDS and not _points_back(text):
                     opening = _OPENING.search(notes[n], max(start - 1, 0), start)
                     closing = _CLOSING.match(notes[n], end)
                     assert opening and closing
                     yield n, opening.start(), closing.end()
+
+
+def _points_back(citation: str) -> bool:
+    """After a year, "Fußnote 4" is a place in the cited work."""
+    pointer = _POINTS_BACK.search(citation)
+    return bool(
+        pointer and (pointer[0][0] != "(" or not _YEAR.search(citation, 0, pointer.start()))
+    )
 
 
 def cites_something(commentary: str) -> bool:

@@ -1,10 +1,11 @@
 """Papers in, their reference sections and single references out."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
+from itertools import pairwise
 from pathlib import Path
-from typing import Any, Literal, get_args
+from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
 
@@ -13,20 +14,31 @@ from ..chain.templates import Templates
 from ..errors import AuthxError
 from ..knowledge.lexicon import Lexicon
 from ..reading.paper import Paper
-from ..storage import PACKAGED, pack, unpack
-from ..tagging.features import Featurizer
+from ..storage import PACKAGED, Arrays, pack, unpack
+from ..tagging.features import Featurizer, batches
+from .attributes import LineAttributes
 from .citation import Citation
 from .cues import LABEL
+from .hindsight import Hindsight
 from .labels import FIRST, INTERRUPTION, LATER, NOTE_FIRST, OTHER
-from .line_tagger import LineTagger
 from .lines import Lines
 from .notes import CitedWorks, NoteTagger, cites_something
 from .repair import Joiner
+from .wording import Wording
 
 KIND, VERSION = "reference segmenter", 1
 SEGMENTER_FILE = "segmenter.zip"
+_STAGES = ("lines", "lines_again", "one_line", "notes")
 
 Input = Literal["auto", "paper", "references"]
+
+
+class Stage(NamedTuple):
+    templates: Templates
+    labeller: Labeller
+
+    def labels(self, hashes: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+        return self.labeller.lattice(hashes, offsets).best_labels()
 
 
 @dataclass(slots=True)
@@ -37,28 +49,50 @@ class Segmentation:
 
 @dataclass
 class Segmenter:
-    line_tagger: LineTagger
-    note_templates: list[str]
-    note_labeller: Labeller
+    lines: Stage
+    lines_again: Stage  # Its features come on top of the first pass's.
+    one_line: Stage  # Is a text of one line a reference?
+    notes: Stage
 
     def segment(self, papers: Sequence[Paper], input: Input = "auto") -> list[Segmentation]:
         """With "paper", a text of one line is not taken for a reference."""
         if checked(input) == "references":
             return [one_for_each_line(paper) for paper in papers]
-        lines = Lines(papers)
-        if not lines.texts:
-            return [Segmentation() for _ in papers]
-        labels, table = self.line_tagger.labels(lines), lines.table
-        rows = np.stack([labels, table["page"], table["start"], lines.starts, table["end"]], axis=1)
-        results = []
-        for paper, first, stop in zip(
-            papers, lines.offsets.tolist(), lines.offsets[1:].tolist(), strict=False
-        ):
-            is_skipped = input == "paper" and stop - first == 1
-            results.append(
-                Segmentation() if is_skipped else self._gather(paper, rows[first:stop].tolist())
+        single = self._single_references([p for p in papers if len(p.lines) == 1])
+        longer = self._lists_and_notes([p for p in papers if len(p.lines) > 1])
+        return [
+            next(longer) if len(paper.lines) > 1
+            else next(single) if len(paper.lines) and input == "auto"
+            else Segmentation()
+            for paper in papers
+        ]  # fmt: skip
+
+    def _single_references(self, papers: list[Paper]) -> Iterator[Segmentation]:
+        found = [one_for_each_line(paper) for paper in papers]
+        texts = [own.citations[0].text if own.citations else "" for own in found]
+        for batch in batches(texts, 200_000):
+            offsets = np.arange(batch.stop - batch.start + 1)
+            labels = self.one_line.labels(
+                self.one_line.templates.hashes(Wording(texts[batch]), offsets), offsets
             )
-        return results
+            for own, label in zip(found[batch], labels.tolist(), strict=True):
+                yield own if label == FIRST else Segmentation()
+
+    def _lists_and_notes(self, papers: list[Paper]) -> Iterator[Segmentation]:
+        lines = Lines(papers)
+        labels, table = self._label(lines) if lines.texts else lines.starts, lines.table
+        rows = np.stack([labels, table["page"], table["start"], lines.starts, table["end"]], axis=1)
+        for paper, (first, stop) in zip(papers, pairwise(lines.offsets), strict=True):
+            yield self._gather(paper, rows[first:stop].tolist())
+
+    def _label(self, lines: Lines) -> np.ndarray:
+        """In two passes: the second knows what the first found around each line."""
+        attributes, offsets = LineAttributes(lines), lines.offsets
+        hashes = self.lines.templates.hashes(attributes, offsets)
+        more = self.lines_again.templates.hashes(
+            Hindsight(attributes, self.lines.labels(hashes, offsets)), offsets
+        )
+        return self.lines_again.labels(np.hstack([hashes, more]), offsets)
 
     def _gather(self, paper: Paper, rows: list[list[int]]) -> Segmentation:
         """Each row is a line's label, page, start, start after its label, and end."""
@@ -111,17 +145,15 @@ class Segmenter:
 
     @cached_property
     def _note_tagger(self) -> NoteTagger:
-        return NoteTagger(Featurizer(self.note_templates, Lexicon.packaged()), self.note_labeller)
+        featurizer = Featurizer(self.notes.templates.templates, Lexicon.packaged())
+        return NoteTagger(featurizer, self.notes.labeller)
 
     def to_bytes(self) -> bytes:
-        settings, arrays, lines = {}, {}, self.line_tagger
-        for name, templates, labeller in (
-            ("lines", lines.templates.templates, lines.labeller),
-            ("hindsight", lines.more_templates.templates, lines.second_labeller),
-            ("notes", self.note_templates, self.note_labeller),
-        ):
+        settings, arrays = {}, Arrays()
+        for name in _STAGES:
+            templates, labeller = getattr(self, name)
             own_settings, own_arrays = labeller.parts()
-            settings[name] = {**own_settings, "features": templates}
+            settings[name] = {**own_settings, "features": templates.templates}
             arrays |= {f"{name}/{key}": array for key, array in own_arrays.items()}
         return pack(KIND, VERSION, settings, arrays)
 
@@ -129,13 +161,13 @@ class Segmenter:
     def load(cls, source: bytes | Path) -> "Segmenter":
         settings, arrays = unpack(source, KIND, VERSION)
 
-        def labeller(name: str) -> Labeller:
+        def stage(name: str) -> Stage:
             own = {key.removeprefix(f"{name}/"): array for key, array in arrays.items()}
-            return Labeller.from_parts(settings[name], own)
+            return Stage(
+                Templates(settings[name]["features"]), Labeller.from_parts(settings[name], own)
+            )
 
-        first, more = (Templates(settings[name]["features"]) for name in ("lines", "hindsight"))
-        lines = LineTagger(first, labeller("lines"), more, labeller("hindsight"))
-        return cls(lines, settings["notes"]["features"], labeller("notes"))
+        return cls(*map(stage, _STAGES))
 
     @staticmethod
     @cache

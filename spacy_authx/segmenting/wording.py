@@ -178,13 +178,27 @@ class Wording:
         return share(self._count(dividing), self._sizes, 8)
 
     @property
+    def longest_prose(self) -> np.ndarray:
+        """The most words in a row that are in lower case, with no punctuation among them."""
+        flows = (_PROSE[self._kinds] > 0) & (self._tokens.marks_before == marks.SPACE)
+        at = np.arange(len(flows))
+        flows[self._firsts] = False
+        return stepped(np.maximum.reduceat(at - np.maximum.accumulate(at * ~flows), self._firsts))
+
+    @property
+    def after_year(self) -> np.ndarray:
+        """What follows the first year: a title, or a verb."""
+        at = np.minimum(self._first_year + 1, self._stops)
+        return self._pattern(at, at + 1) + self.first_year.astype(np.uint64)
+
+    @property
     def digits(self) -> np.ndarray:
         return share(self._count(self._kinds == Kind.NUMBER), self._sizes, 5)
 
     @cached_property
     def clues(self) -> np.ndarray:
         """How many kinds of word it has that references have."""
-        return sum(self.contents >> bit & 1 for bit in range(7))
+        return (self.contents >> np.arange(7)[:, None] & 1).sum(axis=0)
 
     @cached_property
     def _first_year(self) -> np.ndarray:

@@ -16,7 +16,8 @@ _KIND_NAMES = {bit: name for name, bit in f.KIND.items()}
 _EDITORS = f.KIND["EDITOR"] | f.KIND["CORPORATE_EDITOR"] | f.KIND["REPEATED_EDITOR"]
 _ANY_NAME = f.PERSON | f.CORPORATE | f.REPEATED
 _CUT_SHORT = re.compile(
-    r"[ ,.;/&\[(]*(?:et\.? ?al\b|u\. ?a\b|and others|und andere|и др|e\. ?a\.|…|(?<=[ ,])\. ?\. ?\.)"
+    r"[ ,.;/&\[(]*(?:et\.? ?al\b|u\. ?a\b|and others|und andere|и др|e\. ?a\.|…|(?<=[ ,])\. "
+    r"?\. ?\.)"
 )
 
 

@@ -6,7 +6,7 @@ from ..records import Name
 from ..words.particles import TRAILING_PARTICLES
 
 _ABBREVIATIONS = frozenset("Th Ch Chr Ph St Fr Wm Joh Friedr Wilh Heinr Jr Sr Jun Jnr Yu".split())
-_BRACKETS = ("()", "[]")
+_BRACKETS = (("(", ")"), ("[", "]"))
 _QUOTES = "\"“”„«»‘’‚'"
 _DOI = re.compile(r"10\. ?\d{4,9} ?/.+")
 _YEAR = re.compile(r"\d{4}")

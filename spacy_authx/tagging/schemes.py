@@ -45,7 +45,7 @@ class Scheme:
 
     @cached_property
     def legal(self) -> np.ndarray:
-        """bool [labels + 1, labels + 1], with the start as the last row and the end as the last column."""
+        """bool [labels + 1, labels + 1]. The last row is the start, the last column the end."""
         facts = np.append(self.facts, f.completed(0) & ~f.ANY_KIND)
         first, second = facts[:, None], facts
         opening = np.where(first & second & f.ANY_KIND, f.ADJOINING, f.APART)

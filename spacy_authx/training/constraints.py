@@ -45,6 +45,10 @@ def judge(
     np.bitwise_or.at(said, token, (1 << scheme.classify(facts)).astype(np.int16))
     if settings.abstain:
         said[(said == UNMATCHED) & evidence.may_be_name()] = ABSTAINS
+        # IOB1 marks a name only if it follows another, which is unknown after an abstention.
+        if any(label.facts & f.BEGINS == f.ADJOINING for label in scheme.labels):
+            inner = matches.starts[~np.isin(matches.starts, evidence.tokens.offsets)]
+            said[inner[said[inner - 1] == ABSTAINS]] = ABSTAINS
     return matches, said
 
 
@@ -81,7 +85,7 @@ class Constraints:
         self.n_matches += len(matches.starts)
         self._said.append(said)
         if self.settings.other_mass == "estimated":
-            self._n_name_shaped += np.count_nonzero((said == UNMATCHED) & evidence.may_be_name())
+            self._n_name_shaped += int(((said == UNMATCHED) & evidence.may_be_name()).sum())
         if self.settings.key in _KEYS:
             attributes = {
                 "before": tokens.marks_before & ~1,

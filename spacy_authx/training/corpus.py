@@ -61,7 +61,7 @@ def read_papers(
 def read_labels(
     path: Path, read_docbin: Callable[[Path], list[LabelledText]]
 ) -> list[LabelledText]:
-    """From span JSONL, DocBins, or EXCITE's gold standard. DocBins need spaCy, so the caller reads."""
+    """From span JSONL, EXCITE's files, or DocBins, which need spaCy and so a reader."""
     texts = (
         [text for file in gold_files(path) for text in read_excite_file(file)]
         if path.is_dir()

@@ -37,7 +37,7 @@ class DistantSupervision:
         if recipe.ge_weight:
             kind = Expectation if recipe.constraints.key == "occurrence" else PooledExpectation
             rows, targets = self.constraints.targets(self.said)
-            terms.append(kind(self.sequences, rows, targets, self.classes, recipe.ge_weight))
+            terms.append(kind(self.sequences, rows, targets, self.classes, float(recipe.ge_weight)))
         if recipe.match_weight:
             allowed = self.constraints.label_sets()[:, self.classes]
             terms.append(Likelihood(self.sequences, self.said, allowed, recipe.match_weight))

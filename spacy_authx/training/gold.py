@@ -36,13 +36,8 @@ def token_facts(tokens: Tokens, texts: Sequence[LabelledText]) -> tuple[np.ndarr
         for mark in (*text.marks, *_evident_parts(text))
     ]
     placed.sort(key=lambda entry: entry[0].label in _PARTS)
-    starts, ends = (
-        np.array([(at + m.start, at + m.end) for m, _, at in placed], int).reshape(-1, 2).T
-    )
-    firsts, stops = (
-        np.searchsorted(tokens.ends, starts, "right"),
-        np.searchsorted(tokens.starts, ends),
-    )
+    firsts = tokens.ends.searchsorted([origin + mark.start for mark, _, origin in placed], "right")
+    stops = tokens.starts.searchsorted([origin + mark.end for mark, _, origin in placed])
     kinds, taken = kinds_of(tokens), np.zeros(len(tokens), bool)
     may_be_other = np.isin(kinds, _BETWEEN_NAMES) | (tokens.first_characters == LOWER)
 

@@ -31,7 +31,7 @@ class Counts:
 
 @dataclass
 class Scores:
-    """A span is right if it has the gold span's label and words; punctuation at its edges is free."""
+    """A span is right if it has a gold span's label and words, whatever its punctuation."""
 
     by_label: dict[str, Counts] = field(default_factory=lambda: defaultdict(Counts))
     mistakes: list[Mistake] = field(default_factory=list)

@@ -1,10 +1,11 @@
 """Span JSONL in Prodigy's format. The answers of `review` are the same, with two keys more."""
 
+import io
 import json
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..errors import AuthxError
+from ..errors import BAD_RECORD, AuthxError
 from ..labelled import ALL_LABELS, LabelledText, Mark
 from ..reading.files import read_text
 
@@ -29,12 +30,10 @@ class Task(NamedTuple):
 
 def read_tasks(path: Path) -> list[Task]:
     tasks = []
-    for number, line in enumerate(
-        read_text(path).replace("\r", "\n").replace("\n\n", "\n").split("\n"), 1
-    ):
+    for number, line in enumerate(io.StringIO(read_text(path), newline=None), 1):
         try:
             tasks += [_task(json.loads(line))] if line.strip() else []
-        except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
+        except BAD_RECORD as error:
             raise AuthxError(
                 f'{path}, line {number}: expected JSON with "text" and "spans", each span with '
                 f'"start", "end" and "label" ({type(error).__name__}: {error}).'
@@ -47,7 +46,8 @@ def _task(record: dict[str, Any]) -> Task:
     if is_ours and record.get("version", VERSION) > VERSION:
         raise ValueError("it was written by a later release; upgrade spacy-authx")
     marks = tuple(
-        Mark(int(s["start"]), int(s["end"]), s["label"].upper()) for s in record.get("spans") or ()
+        Mark(int(s["start"]), int(s["end"]), s["label"].strip().upper())
+        for s in record.get("spans") or ()
     )
     if any(not 0 <= start <= end <= len(text) for start, end, _ in marks):
         raise ValueError("a span lies outside its text")

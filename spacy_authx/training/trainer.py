@@ -8,10 +8,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..chain.fitting import fit
+from ..chain.fitting import Prior, feature_counts, fit
 from ..chain.labeller import Labeller
 from ..chain.layers import ChainModel
-from ..chain.loss import get_weights
 from ..chain.objectives import Term
 from ..errors import AuthxError
 from ..knowledge.lexicon import Lexicon
@@ -56,7 +55,8 @@ def train(
         tagger = _untrained(labelled, sample, lexicon, model, recipe)
 
     model = tagger.labeller.model
-    centre = get_weights(model) if base else None
+    variance = float(recipe.variance)
+    prior = Prior.around(model, variance, tagger.labeller.counts) if base else Prior(variance)
     terms: list[Term] = [label_term(tagger, labelled, recipe.label_weight)] if labelled else []
     distant = DistantSupervision(tagger, unlabelled, recipe) if unlabelled else None
     if distant and not is_taught:
@@ -64,15 +64,16 @@ def train(
     for rounds_done in range(1 + recipe.self_training if distant else 1):
         if distant and rounds_done:
             distant.believe_model()
+        all_terms = terms + (distant.terms() if distant else [])
         tagger.loss = fit(
             model,
-            terms + (distant.terms() if distant else []),
-            variance=float(recipe.variance),
+            all_terms,
+            prior,
             max_steps=recipe.max_steps // 3 + 1 if rounds_done else recipe.max_steps,
             tolerance=recipe.tolerance,
-            centre=centre,
             title="Self-training" if rounds_done else "Training",
         )
+    tagger.labeller.counts += feature_counts(model, all_terms)
     tagger.labeller.round_weights()
     return tagger
 

@@ -51,13 +51,14 @@ _WORDS = {
     Kind.AND: "and und et och og и και",
     Kind.OTHERS: "al alii others andere др ua",
     Kind.IN: "in dans em",
-    Kind.EDITED: """hrsg hg hgg hrsgg hrg hrsgb hersg herausg hginnen hrsginnen herausgeber herausgegeben ed eds editor editors
-        edited éd éds dir dirs coord coords org orgs red bearb cura editores ред""",
+    Kind.EDITED: """hrsg hg hgg hrsgg hrg hrsgb hersg herausg hginnen hrsginnen herausgeber
+        herausgegeben ed eds editor editors edited éd éds dir dirs coord coords org orgs red bearb
+        cura editores ред""",
     Kind.TRANSLATED: """trans transl translated translation translator übers übersetzt übersetzung
         trad traduit traducción tradução пер vorwort foreword preface einleitung nachwort""",
-    Kind.FUNCTION: """the of for on to with from by an at as is are its their between die das des dem
-        ein eine einer eines für im mit über auf aus bei nach als am oder durch zwischen les pour
-        sur une dans para con sobre""",
+    Kind.FUNCTION: """the of for on to with from by an at as is are its their between die das des
+        dem ein eine einer eines für im mit über auf aus bei nach als am oder durch zwischen les
+        pour sur une dans para con sobre""",
     Kind.REPEATED: "ders dies derselbe dieselbe dieselben idem id eadem ead eidem ebd ebda ibid",
     Kind.DEGREE: "dr prof dipl phd sir mr mrs ms phil habil",
     Kind.SUFFIX: "jr sr jun jnr ii iii iv",
@@ -65,9 +66,9 @@ _WORDS = {
     Kind.VOLUME: "vol vols volume bd bde band jg jahrgang jahrg tome tomo",
     Kind.ISSUE: "no nr heft issue number num núm nummer",
     Kind.EDITION: "aufl auflage edition edn ausgabe nachdruck reprint reprinted rev revised",
-    Kind.MONTH: """jan january januar feb february februar mar march märz apr april may mai june juni
-        jul july juli aug august sep sept september oct okt october oktober nov november dec dez
-        december dezember""",
+    Kind.MONTH: """jan january januar feb february februar mar march märz apr april may mai june
+        juni jul july juli aug august sep sept september oct okt october oktober nov november dec
+        dez december dezember""",
     Kind.LINK: """http https www doi url urn html htm pdf isbn issn arxiv online retrieved accessed
         available zugriff abgerufen verfügbar""",
     Kind.BODY: """institut institute instituto university universität université universidad
@@ -75,11 +76,10 @@ _WORDS = {
         bundesanstalt bundesagentur bundesinstitut bundeszentrale bundesregierung bundestag
         statistisches kommission commission committee komitee ausschuss council rat
         sachverständigenrat wissenschaftsrat association verein verband bundesverband society
-        organization organisation foundation stiftung agency agentur office bureau department
-        centre center zentrum group gruppe arbeitsgruppe arbeitskreis arbeitsgemeinschaft
-        consortium konsortium collaboration team bank union nations government parliament
-        parlament academy akademie board service network gmbh inc ltd corporation oecd unesco
-        eurostat statistics""",
+        organization organisation foundation stiftung agency agentur office bureau department centre
+        center zentrum group gruppe arbeitsgruppe arbeitskreis arbeitsgemeinschaft consortium
+        konsortium collaboration team bank union nations government parliament parlament academy
+        akademie board service network gmbh inc ltd corporation oecd unesco eurostat statistics""",
     Kind.PUBLISHER: """verlag verl press publishers publisher publishing publications books éditions
         editions editora editorial presses springer suhrkamp routledge sage wiley campus elsevier
         blackwell nomos juventa beltz gruyter budrich macmillan palgrave kluwer erlbaum""",

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy.optimize import minimize
 
-from spacy_authx.chain.fitting import fit
+from spacy_authx.chain.fitting import Prior, fit
 from spacy_authx.chain.labeller import Labeller
 from spacy_authx.chain.layers import build_crf
 from spacy_authx.chain.loss import CorpusLoss, get_weights, set_weights
@@ -135,7 +135,7 @@ def test_fitting_finds_scipys_minimum():
         return value + weights @ weights / 4, gradient + weights / 2
 
     expected = minimize(penalised, get_weights(model), jac=True, method="L-BFGS-B")
-    assert fit(model, [term], variance=2.0, tolerance=1e-9) == pytest.approx(expected.fun)
+    assert fit(model, [term], Prior(2.0), tolerance=1e-9) == pytest.approx(expected.fun)
 
 
 @pytest.mark.parametrize("order, learns", [(1, False), (2, True)])

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import re
 from collections.abc import Iterator
 
 import bibtexparser
@@ -12,6 +13,7 @@ from pylatexenc.latex2text import LatexNodes2Text
 from ...errors import ReadError
 from .names import Entry, Skipped, inverted_names
 
+_RIS_TAG = re.compile(r"^\s*([A-Z][A-Z\d])\s+[-–]\s*")
 _RIS_PERSONS = ("authors", "first_authors", "secondary_authors", "tertiary_authors", "editors")
 
 # Bad entries are counted here, so the library need not log each one.
@@ -25,20 +27,15 @@ def read_bibtex(text: str, skipped: Skipped) -> Iterator[Entry]:
         joined = " ".join(words)
         return latex.latex_to_text(joined) if set(joined) & set("\\{~") else joined
 
-    entries = list(library.entries)
+    fields = [(field.key, str(field.value)) for entry in library.entries for field in entry.fields]
     for block in library.failed_blocks:
-        if isinstance(block, bibtexparser.model.DuplicateBlockKeyBlock):
-            entries.append(block.ignore_error_block)
+        if isinstance(entry := block.ignore_error_block, bibtexparser.model.Entry):
+            # Only its key is at fault. Its values still have their quotes or braces.
+            fields += [(field.key, str(field.value)[1:-1]) for field in entry.fields]
         else:
-            skipped.add(f"line {block.start_line + 1}")
-    fields = (
-        f
-        for entry in entries
-        for f in getattr(entry, "fields", ())
-        if f.key.lower() in ("author", "editor")
-    )
-    for field in fields:
-        for printed in bibtex_names.split_multiple_persons_names(str(field.value)):
+            skipped.add(f"line {(block.start_line or 0) + 1}")
+    for names in (value for key, value in fields if key.lower() in ("author", "editor")):
+        for printed in bibtex_names.split_multiple_persons_names(" ".join(names.split())):
             try:
                 name = bibtex_names.parse_single_name_into_parts(printed)
             except bibtex_names.InvalidNameError:
@@ -50,7 +47,9 @@ def read_bibtex(text: str, skipped: Skipped) -> Iterator[Entry]:
 
 def read_ris(text: str, skipped: Skipped) -> Iterator[Entry]:
     mapping, list_tags = {**rispy.TAG_KEY_MAPPING, "ED": "editors"}, [*rispy.LIST_TYPE_TAGS, "ED"]
-    for record in rispy.loads("\n".join(text.splitlines()), mapping=mapping, list_tags=list_tags):
+    # The library takes a tag that is spaced in any other way for more of the line before.
+    lines = (_RIS_TAG.sub(r"\1  - ", line) for line in text.splitlines())
+    for record in rispy.loads("\n".join(lines), mapping=mapping, list_tags=list_tags):
         for key in _RIS_PERSONS:
             yield from inverted_names(";".join(record.get(key, ())), skipped)
 

@@ -12,8 +12,6 @@ _PERSONS = re.compile(
     r"creator|contributor|author|editor|person|autor|verfasser|herausgeber", re.IGNORECASE
 )
 _MARC_PERSONS = ("100", "700")
-# Marks what is not sorted on, such as a particle.
-_NON_SORTING = str.maketrans("", "", "\x98\x9c¬")
 
 
 def read_catalogue(stream: BinaryIO, skipped: Skipped) -> Iterator[Entry]:
@@ -24,9 +22,7 @@ def read_catalogue(stream: BinaryIO, skipped: Skipped) -> Iterator[Entry]:
             break
         if tag == "subfield":
             if parent.get("tag") in _MARC_PERSONS and element.get("code") == "a":
-                name = (
-                    (element.text or "").translate(_NON_SORTING).replace("<<", "").replace(">>", "")
-                )
+                name = (element.text or "").replace("<<", "").replace(">>", "")
                 # The full stop that closes a field belongs to the name only after an initial.
                 yield from inverted_names(re.sub(r"(?<=\w{3})\.$", "", name.strip()), skipped)
         elif _PERSONS.search(element.get("name") or parent.get("name") or tag):

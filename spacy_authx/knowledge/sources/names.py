@@ -12,6 +12,8 @@ Entry = tuple[str, str, int]
 MAX_NAME = 200
 # Dates, roles and identifiers that catalogues put after a name.
 _ADDITIONS = re.compile(r"\s*(?:[(\[<].*|,\s*(?:ca\. ?)?-?\d.*)")
+# With the marks that catalogues put around what is not sorted on.
+_INVISIBLE = re.compile("[\xad\u200b-\u200f\ufeff\x98\x9c¬]")
 _LETTER = re.compile(r"[^\W\d_]")
 _SUFFIX = re.compile(r"[JS]r\.?|II|III|IV")
 
@@ -30,7 +32,8 @@ class Skipped:
 def normalised(family: str, given: str) -> tuple[str, str] | None:
     """In NFC, with particles before the family name. None if this is no name."""
     family, given = (
-        unicodedata.normalize("NFC", " ".join(part.split())) for part in (family, given)
+        unicodedata.normalize("NFC", " ".join(_INVISIBLE.sub("", part).split()))
+        for part in (family, given)
     )
     if " " in given and (particles := TRAILING_PARTICLES.search(given)):
         family, given = f"{particles[0].strip()} {family}", given[: particles.start()]
@@ -39,7 +42,7 @@ def normalised(family: str, given: str) -> tuple[str, str] | None:
 
 
 def inverted_names(field: str, skipped: Skipped) -> Iterator[Entry]:
-    """From "Family, Given; Family, Given". A name without a comma may be a body's, and is skipped."""
+    """From "Family, Given; Family, Given". One without a comma may be a body, and is skipped."""
     for name in filter(str.strip, field.split(";")):
         parts = [part.strip() for part in _ADDITIONS.sub("", name).split(",")]
         parts = [part for part in parts if part and not _SUFFIX.fullmatch(part)]

@@ -22,10 +22,13 @@ _SIGNS = {
     "jsonld": r'\A\s*[\[{](?s:.*)"@(?:id|graph|context)"',
     "csl": r"\A\s*(?:\[\s*[{\]]|\{)",
     "bibtex": r"^\s*@[A-Za-z]+\s*[{(]",
-    "ris": r"^TY  - ",
+    "ris": r"^\s*TY\s*(?:- |\s[A-Z]{3,})",
 }
 _RDF = ("ttl", "nt", "rdf", "jsonld")
-HEAD = 8192
+# Where no sign is found, a damaged file must not be taken for a table.
+_BY_SUFFIX = {".json": "csl", ".bib": "bibtex", ".ris": "ris", ".xml": "xml"} | {
+    f".{s}": s for s in _RDF
+}
 
 
 @dataclass(frozen=True)
@@ -58,7 +61,8 @@ def _kind(head: bytes, path: Path) -> str:
     # The signs are all ASCII, so this finds them in any encoding.
     text = head.decode("ascii", "ignore").replace("\0", "").replace("\r", "\n")
     kind = next(
-        (kind for kind, sign in _SIGNS.items() if re.search(sign, text, re.MULTILINE)), "table"
+        (kind for kind, sign in _SIGNS.items() if re.search(sign, text, re.MULTILINE)),
+        _BY_SUFFIX.get(suffix_of(path), "table"),
     )
     return "nt" if kind == "ttl" and suffix_of(path) == ".nt" else kind
 

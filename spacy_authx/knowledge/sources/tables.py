@@ -14,11 +14,13 @@ _HEADERS = {
     "family": r"(family|last|sur|nach|familien|zu)(name|names|namen)?",
     "given": r"(given|first|fore|vor|ruf)(name|names|namen)?",
     "count": r"count|n|freq|frequency|anzahl|häufigkeit|haeufigkeit",
-    "persons": r"(dc|dcterms)?(creator|contributor|author|editor|autor|verfasser|herausgeber|person)"
-    r"(s|en|in|innen|str|name)?|(full)?name[ns]?",
+    "persons": r"(dc|dcterms)?(creator|contributor|author|editor|autor|verfasser|herausgeber"
+    r"|person)(s|en|in|innen|str|name)?|(full)?name[ns]?",
 }
 _SEPARATORS = "\t;,|"
 _COUNT = re.compile(r"(\d{1,3}(?:[., '\xa0\u202f]\d{3})+|\d{1,15})(?:[.,]0{1,2})?")
+_EXPONENT = re.compile(r"\d(?:[.,]\d+)?[eE]\+?0?\d")
+_TOTAL = re.compile(r"total|sum|summe|gesamt\w*", re.IGNORECASE)
 HEADER_ROWS = 30
 
 
@@ -30,31 +32,30 @@ class Columns(NamedTuple):
 
 
 def read_table(text: str, skipped: Skipped) -> Iterator[Entry]:
-    lines = io.StringIO(text, newline=None)
+    lines = io.StringIO(text.replace("\0", ""), newline=None)
     top = list(islice(filter(str.strip, lines), HEADER_ROWS))
     separator, columns, first = _layout(top)
     header = next(_rows(top[first - 1 : first], separator, skipped), None)
-    counted = columns.counts is not None
     for row in _rows(chain(top[first:], lines), separator, skipped):
-        row = [cell.strip() for cell in row]
-        if not any(row) or row[0].startswith("#"):
+        # Lists that were joined end to end repeat their header.
+        if not any(row) or row == header or row[0].startswith("#"):
             continue
         cells: dict[int | None, str] = dict(enumerate(row))
-        count = _COUNT.fullmatch(cells.get(columns.counts, "") or "1") if counted else None
-        if counted and not count and row != header:
+        count = _count(cells.get(columns.counts) or "1")
+        if count is None or (columns.given is not None and columns.given not in cells):
             skipped.add(separator.join(row))
-            continue
-        times = int(re.sub(r"\D", "", count[1])) if count else 1
-        if columns.family is None or columns.given is None:
+        elif columns.given is None:
             for column in columns.persons:
                 for family, given, _ in inverted_names(cells.get(column, ""), skipped):
-                    yield family, given, times
-        elif row == header:
-            continue  # Lists that were joined end to end repeat it.
-        elif columns.given in cells:
-            yield cells.get(columns.family, ""), cells[columns.given], times
-        else:
-            skipped.add(separator.join(row))
+                    yield family, given, count
+        elif cells[columns.given] or not _TOTAL.fullmatch(cells.get(columns.family, "")):
+            yield cells.get(columns.family, ""), cells[columns.given], count
+
+
+def _count(cell: str) -> int | None:
+    if found := _COUNT.fullmatch(cell):
+        return int(re.sub(r"\D", "", found[1]))
+    return round(float(cell.replace(",", "."))) if _EXPONENT.fullmatch(cell) else None
 
 
 def _rows(lines: Iterable[str], separator: str, skipped: Skipped) -> Iterator[list[str]]:
@@ -69,7 +70,7 @@ def _rows(lines: Iterable[str], separator: str, skipped: Skipped) -> Iterator[li
         except csv.Error as error:
             skipped.add(str(error))
             continue
-        yield [cell[1:-1] if cell[:1] == cell[-1:] == '"' else cell for cell in row]
+        yield [(cell[1:-1] if cell[:1] == cell[-1:] == '"' else cell).strip() for cell in row]
 
 
 def _columns(row: list[str]) -> Columns | None:
@@ -82,6 +83,8 @@ def _columns(row: list[str]) -> Columns | None:
     count = found["count"][0] if found["count"] else None
     if found["given"] and (families := found["family"] or found["persons"]):
         return Columns(families[0], found["given"][0], count)
+    if found["count"] and bool(found["family"]) != bool(found["given"]) and not found["persons"]:
+        raise ReadError("unreadable", 'Its header needs both a "family" and a "given" column.')
     return Columns(counts=count, persons=tuple(found["persons"])) if found["persons"] else None
 
 
@@ -95,21 +98,21 @@ def _layout(top: list[str]) -> tuple[str, Columns, int]:
                 return mark, columns, number + 1
     # Without a header: family, given and perhaps count, or "Family, Given" in one column.
     for mark, rows in tables.items():
-        rows = [[cell for cell in row if cell.strip()] for row in rows]
+        rows = [[cell for cell in row if cell] for row in rows]
         wide = [row for row in rows if len(row) > 1]
         if (
             2 * len(wide) >= len(rows) > 0
             and not any("," in row[0] for row in wide)
             and mark != ","
         ):
-            counted = any(len(row) > 2 and _COUNT.fullmatch(row[2].strip()) for row in wide)
+            counted = any(len(row) > 2 and _count(row[2]) for row in wide)
             return mark, Columns(0, 1, 2 if counted else None), 0
-    if any(len(row) == 3 and _COUNT.fullmatch(row[2].strip()) for row in tables[","]):
+    if any(len(row) == 3 and _count(row[2]) for row in tables[","]):
         return ",", Columns(0, 1, 2), 0
     if any(len(row) > 1 for row in tables[","] if '"' in top[-1]):
         return ",", Columns(0, 1), 0
     if 2 * sum("," in line for line in top) >= len(top):
-        counted = any(len(row) == 2 and _COUNT.fullmatch(row[1].strip()) for row in tables["\t"])
+        counted = any(len(row) == 2 and _count(row[1]) for row in tables["\t"])
         return "\t", Columns(counts=1 if counted else None, persons=(0,)), 0
     raise ReadError(
         "unreadable",
