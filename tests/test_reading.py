@@ -186,3 +186,19 @@ def test_parse_notices_wrapped_lines(tmp_path):
     wrapped = write(tmp_path / "a.txt", LIST.replace("): ", "):\n"))
     assert "`extract`" in run("parse", wrapped).stderr
     assert "`extract`" not in run("parse", "-", input=LIST.encode()).stderr
+
+
+def test_text_that_recurs_on_every_page_is_no_running_head(nlp):
+    assert texts(spacy_authx.references(nlp(f"{LIST}\n\f" * 5))) == REFERENCES * 5
+
+
+def test_ders_after_a_short_citation_is_not_given_to_another(nlp):
+    doc = nlp(
+        "Der Befund ist alt.1 Er wurde oft bestätigt.2\n\nAnmerkungen\n"
+        "1 Vgl. Gerda Lohmann, Das Ende des Dorfes, Göttingen 1974, S. 12.\n"
+        "2 Vgl. Weber 1922, S. 14; ders., Die Stadt und ihre Bürger, Tübingen 1921, S. 3.\n"
+    )
+    assert [[name.family for name in r.authors] for r in spacy_authx.references(doc)] == [
+        ["Lohmann"],
+        [],
+    ]

@@ -12,7 +12,7 @@ from spacy_authx.knowledge.base import KnowledgeBase
 from spacy_authx.labelled import LabelledText
 from spacy_authx.reading.files import read_text
 from spacy_authx.reading.text import paper_from_text
-from spacy_authx.segmenting.segmenter import one_for_each_line
+from spacy_authx.segmenting.gathering import one_for_each_line
 from spacy_authx.training.corpus import read_references
 from spacy_authx.training.excite import read_excite
 

@@ -66,6 +66,8 @@ def type_out(paper: Manuscript, chance: random.Random) -> list[Row]:
         rows += block(f"{label} {reference}".strip(), FIRST, LATER, hanging) + [_BLANK] * spaced
     if len(rows) - first_listed > 3 and chance.random() < 0.4:
         at, page = chance.randint(first_listed + 1, len(rows) - 2), chance.randint(2, 400)
+        inside = [n for n in range(first_listed + 1, len(rows) - 1) if rows[n][1] == LATER]
+        at = chance.choice(inside) if inside and chance.random() < 0.5 else at
         short_title = " ".join(paper.title.split()[:4])
         heads = [f"{page} {paper.author}: {short_title}", f"{short_title} {page}", paper.author,
                  f"{short_title} {page % 40} ({page % 4 + 1})", f"{short_title}, Vol. {page % 40} (2010) {page}"]  # fmt: skip

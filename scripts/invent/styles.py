@@ -30,7 +30,7 @@ _INVERTED = "Wolf, Anna|Wolf, Anna|Wolf, A. B.|Wolf, A.B."
 _GERMAN_IMPRINT = "<{L}: {U}|{L}|{U}, {L}>"
 FAMILIES = {
     "german": Family(
-        "de", f"{_INVERTED}|{_INVERTED}|Wolf, Anna>Anna Wolf|Wolf, Anna>Anna Wolf|Wolf, A.B.>A.B. Wolf|Anna Wolf|Wolf",
+        "de", f"{_INVERTED}|{_INVERTED}|Wolf, Anna>Anna Wolf|Wolf, Anna>Anna Wolf|Wolf, A.B.>A.B. Wolf|Anna Wolf|Wolf|Wolf",
         "/|/| / |; |; |, > und |; > und |, > & |, |, > u. ", "{A}< ({Y}): | ({Y}): |, {Y}: | {Y}: | ({Y}). | ({Y}), >",
         "{T}<. In: |, in: |. >{C}< {V}|, Jg. {V}, H. {I}| {V} ({I})|, {V}. Jg., Nr. {I}><, S. |: |, >{P}.",
         "{T}<. In: |, in: >{E} ({H})<:|,> {C}<.|,> " + _GERMAN_IMPRINT + "<, S. |: |, >{P}.",
@@ -138,6 +138,10 @@ _CONTRIBUTORS = {
            "Herausgegeben von {E}. Übers. von {X}", "2. Aufl", "3., überarbeitete Auflage"],
     "en": ["Translated by {X}", "Trans. {X}", "Edited by {E}", "Foreword by {X}", "2nd ed"],
 }  # fmt: skip
+_REPRINTS = {
+    "de": [" Wieder abgedruckt in: {E} ({H}), S. {P}.", " Auch in {E}: {C}."],
+    "en": [" Reprinted in {E}, {C}, {U}.", " Also in {E}, pages {P}."],
+}
 _LINKS = [" https://doi.org/{D}", " doi:{D}", " DOI: {D}.", " doi: {D}"]
 
 
@@ -186,6 +190,8 @@ class Style:
             )
         elif chance.random() < 0.05:
             template = template.replace(" ({H}):", ":")
+        if work.kind == "article" and chance.random() < 0.04:
+            template += chance.choice(_REPRINTS[self.language])
         if chance.random() < 0.02:
             opening = (
                 chance.choice(["Vgl. ", "Vgl. dazu ", "See ", "Siehe auch ", "12. ", "[7] "])
@@ -203,6 +209,11 @@ class Style:
             values["A"] = (
                 marked(repeated, f"REPEATED_{role}") if repeated[0].isalpha() else repeated
             )
+            if chance.random() < 0.2:
+                others = self.authors.direct().print([work.translator], role, self.language, chance)
+                values["A"] = joined(
+                    [values["A"], self.authors.before_last.replace(", and", " and"), others]
+                )
         values["E"] = self.editors.print(work.editors, "EDITOR", self.language, chance)
         if "{E} (" in template and chance.random() < 0.08:
             values["E"] = marked(self.repeat_word(chance).lower(), "REPEATED_EDITOR")

@@ -55,6 +55,7 @@ LINE_FEATURES = [
     "cited_around medium", "label called medium", "label first_kind", "lead first_kind",
     "edge close@-2", "edge@-1 end1@-2", "edge close@-1", "width firsts_after indent_peers",
     "width clues_around", "looks_first step@1 step indent", "medium start3", "medium after_names",
+    "medium verbs", "doubled first_kind",
 ]  # fmt: skip
 HINDSIGHT_FEATURES = [
     "indent_habit", "gap_habit", "room_habit", "stop_habit", "start_habit", "label_habit",
@@ -66,6 +67,7 @@ ONE_LINE_FEATURES = [
     "", "first_word", "second_word", "start1", "start2", "start4", "names_length after_names",
     "first_year year_place", "after_year", "last_word", "end1", "end3", "contents", "signs",
     "prose length", "punctuation length", "digits length", "clues length", "longest_prose",
+    "verbs length", "verbs clues",
     "prose punctuation", "looks_first longest_prose",
 ]  # fmt: skip
 NOTE_FEATURES = [

@@ -101,10 +101,7 @@ def typed_papers(
         if chance.random() < 0.1:  # An edited volume.
             rows += type_out(invent_paper(stock, chance, 2, 3, 0), chance)
         outside = (labels.OTHER, labels.INTERRUPTION)
-        yield from_rows(
-            [(text, OTHER if label in outside else 1 << label) for text, label in rows],
-            INVENTED_WEIGHT,
-        )
+        yield from_rows([(text, OTHER if label in outside else 1 << label) for text, label in rows])
 
 
 def wrapped_references(

@@ -76,10 +76,6 @@ class Lattice:
         """[positions, states]"""
         return self.alpha * self.beta
 
-    def label_marginals(self) -> np.ndarray:
-        """[positions, labels]"""
-        return self.marginals @ np.eye(self.labels.max() + 1)[self.labels]
-
     @cached_property
     def log_totals(self) -> np.ndarray:
         """For each sequence, the log of the summed weight of its paths: -inf if it has none."""

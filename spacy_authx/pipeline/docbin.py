@@ -14,7 +14,7 @@ from ..export.citations import printable
 from ..labelled import LabelledText
 from ..records import Result
 from ..segmenting.citation import Citation
-from ..segmenting.segmenter import Segmentation
+from ..segmenting.gathering import Segmentation
 from ..training.corpus import completed
 from .annotations import annotate
 from .gold import labelled_texts

@@ -10,8 +10,8 @@ from spacy.tokens import Doc, SpanGroup
 from ..reading.paper import LINE, Paper
 from ..reading.text import paper_from_text
 from ..segmenting.citation import Citation
+from ..segmenting.gathering import Segmentation
 from ..segmenting.repair import Joiner
-from ..segmenting.segmenter import Segmentation
 from .tokens import spans_at, text_of
 
 LAYOUT, SOURCE = "spacy_authx.layout", "spacy_authx.source"

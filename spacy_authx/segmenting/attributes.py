@@ -49,6 +49,13 @@ class LineAttributes(Wording):
             result[rows[:-step][follows]] |= 4
         return result | (numbers == 1) * 8
 
+    @property
+    def doubled(self) -> np.ndarray:
+        """Whether the next label has the same number, so that one of the two is none."""
+        numbers, papers = self._lines.numbers, self.papers
+        following = papers.earliest(numbers > 0)[papers.shifted(1)]
+        return (numbers > 0) & (numbers[following] == numbers) & (following > papers.at)
+
     @cached_property
     def labelled_near(self) -> np.ndarray:
         """Whether a line shortly before it has a label that counts on, and one shortly after."""

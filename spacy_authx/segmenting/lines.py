@@ -30,10 +30,14 @@ class Lines:
                 if start < end:
                     stays.append(n)
                     rows.append((source, start, kind, number))
-                    self.texts.append(paper.text[start:end])
+                    self.texts.append(_without_soft_hyphens(paper.text[start:end]))
             tables.append(table if len(stays) == len(table) else table[stays])
             sizes.append(len(stays))
         self.table = np.concatenate(tables, dtype=LINE, casting="no")
         self.offsets = offsets_of(sizes)
         # Each line's number in its paper, where its text begins, and its label's kind and number.
         self.sources, self.starts, self.labels, self.numbers = np.array(rows, int).reshape(-1, 4).T
+
+
+def _without_soft_hyphens(line: str) -> str:
+    return line.replace("\xad", "") + "-" * line.endswith("\xad") if "\xad" in line else line

@@ -8,7 +8,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..chain.labeller import Labeller
+from ..reading.paper import Paper
 from ..tagging.features import Featurizer, batches
+from .citation import Citation
+from .repair import Joiner
 
 # A citation's later words remember whether it has had its year.
 OUTSIDE, BEGINS, UNDATED, DATED = range(4)
@@ -33,7 +36,24 @@ class NoteTagger:
     featurizer: Featurizer
     labeller: Labeller
 
-    def citations(self, notes: Sequence[str]) -> Iterator[tuple[int, int, int]]:
+    def new_works(
+        self, paper: Paper, notes: Sequence[Citation], listed: Sequence[Citation]
+    ) -> Iterator[Citation]:
+        """The citations of works that are neither in a list nor in an earlier note."""
+        works, joiner, texts = CitedWorks(), Joiner(paper), [note.text for note in notes]
+        for citation in listed:
+            works.add(citation.text)
+        last_note, last_end = 0, 0
+        for n, start, end in self._full_citations(texts):
+            citation = joiner.excerpt(notes[n], start, end)
+            if citation.text not in works:
+                skipped = " ".join([*texts[last_note:n], texts[n][:start]])[last_end:]
+                citation.follows_on = not _cites_something(skipped)
+                works.add(citation.text)
+                last_note, last_end = n, end
+                yield citation
+
+    def _full_citations(self, notes: Sequence[str]) -> Iterator[tuple[int, int, int]]:
         """The note, start and end of each full citation."""
         for batch in batches(notes):
             tokens, hashes = self.featurizer(notes[batch])
@@ -59,7 +79,7 @@ def _points_back(citation: str) -> bool:
     )
 
 
-def cites_something(commentary: str) -> bool:
+def _cites_something(commentary: str) -> bool:
     """Whether there may be a short citation in it."""
     return bool(_YEAR.search(commentary) or re.search(r"\b(?:S|pp?)\. ?\d", commentary))
 

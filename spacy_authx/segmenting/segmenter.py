@@ -1,7 +1,7 @@
 """Papers in, their reference sections and single references out."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import pairwise
 from pathlib import Path
@@ -17,13 +17,11 @@ from ..reading.paper import Paper
 from ..storage import PACKAGED, Arrays, pack, unpack
 from ..tagging.features import Featurizer, batches
 from .attributes import LineAttributes
-from .citation import Citation
-from .cues import LABEL
+from .gathering import Segmentation, gather, one_for_each_line
 from .hindsight import Hindsight
-from .labels import FIRST, INTERRUPTION, LATER, NOTE_FIRST, OTHER
+from .labels import FIRST
 from .lines import Lines
-from .notes import CitedWorks, NoteTagger, cites_something
-from .repair import Joiner
+from .notes import NoteTagger
 from .wording import Wording
 
 KIND, VERSION = "reference segmenter", 1
@@ -39,12 +37,6 @@ class Stage(NamedTuple):
 
     def labels(self, hashes: np.ndarray, offsets: np.ndarray) -> np.ndarray:
         return self.labeller.lattice(hashes, offsets).best_labels()
-
-
-@dataclass(slots=True)
-class Segmentation:
-    sections: list[tuple[int, int]] = field(default_factory=list)  # in the paper's text
-    citations: list[Citation] = field(default_factory=list)
 
 
 @dataclass
@@ -83,7 +75,10 @@ class Segmenter:
         labels, table = self._label(lines) if lines.texts else lines.starts, lines.table
         rows = np.stack([labels, table["page"], table["start"], lines.starts, table["end"]], axis=1)
         for paper, (first, stop) in zip(papers, pairwise(lines.offsets), strict=True):
-            yield self._gather(paper, rows[first:stop].tolist())
+            found, notes = gather(paper, rows[first:stop].tolist())
+            if notes:
+                found.citations += list(self._note_tagger.new_works(paper, notes, found.citations))
+            yield found
 
     def _label(self, lines: Lines) -> np.ndarray:
         """In two passes: the second knows what the first found around each line."""
@@ -93,55 +88,6 @@ class Segmenter:
             Hindsight(attributes, self.lines.labels(hashes, offsets)), offsets
         )
         return self.lines_again.labels(np.hstack([hashes, more]), offsets)
-
-    def _gather(self, paper: Paper, rows: list[list[int]]) -> Segmentation:
-        """Each row is a line's label, page, start, start after its label, and end."""
-        found = Segmentation()
-        entries: list[list[tuple[int, int]]] = []
-        notes: list[list[tuple[int, int]]] = []
-        in_section, note_page = False, -9
-        for label, page, start, after_label, end in rows:
-            if label in (FIRST, LATER):
-                if label == FIRST or not entries:
-                    entries.append([(after_label, end)])
-                else:
-                    entries[-1].append((start, end))
-                opening = found.sections.pop()[0] if in_section else start
-                found.sections.append((min(opening, start), end))
-                in_section = True
-            elif label == OTHER:
-                in_section = False
-            elif label != INTERRUPTION:
-                if label == NOTE_FIRST or page > note_page + 1:
-                    notes.append([(after_label, end)])
-                else:
-                    notes[-1].append((start, end))
-                note_page = page
-        joiner = Joiner(paper)
-        found.citations = [c for ranges in entries if (c := joiner.cite(ranges)).text]
-        if notes:
-            found.citations += self._cited_in(
-                list(map(joiner.cite, notes)), found.citations, joiner
-            )
-        return found
-
-    def _cited_in(
-        self, notes: list[Citation], listed: list[Citation], joiner: Joiner
-    ) -> list[Citation]:
-        """The works that are neither in a list nor in an earlier note."""
-        works, citations = CitedWorks(), []
-        for citation in listed:
-            works.add(citation.text)
-        last_note, last_end = 0, 0
-        for n, start, end in self._note_tagger.citations([note.text for note in notes]):
-            citation = joiner.excerpt(notes[n], start, end)
-            if citation.text not in works:
-                skipped = " ".join(note.text for note in notes[last_note:n]) + notes[n].text[:start]
-                citation.follows_on = not cites_something(skipped[last_end:])
-                works.add(citation.text)
-                citations.append(citation)
-                last_note, last_end = n, end
-        return citations
 
     @cached_property
     def _note_tagger(self) -> NoteTagger:
@@ -179,12 +125,3 @@ def checked(input: Any) -> Input:
     if input not in get_args(Input):
         raise AuthxError(f"Unknown input {input!r}. Choose from {', '.join(get_args(Input))}.")
     return input
-
-
-def one_for_each_line(paper: Paper) -> Segmentation:
-    joiner, citations = Joiner(paper), []
-    for start, end in zip(paper.lines["start"].tolist(), paper.lines["end"].tolist(), strict=True):
-        label = LABEL.match(paper.text, start, end)
-        citation = joiner.cite([(label.end() if label and label.end() < end else start, end)])
-        citations += [citation] * bool(citation.text)
-    return Segmentation([(citations[0].start, citations[-1].end)] if citations else [], citations)

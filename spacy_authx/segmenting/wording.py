@@ -1,10 +1,11 @@
 """What the words of a line say about it, without a look at the lines around it."""
 
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
 from ..chain.positions import stepped
+from ..hashing import HashIndex
 from ..words import characters as marks
 from ..words.cues import Kind, kind_bits, kinds_of
 from ..words.tokens import Tokens, hash_ranges
@@ -18,6 +19,14 @@ _CONTENTS = kind_bits(
 _NAME_LIKE = kind_bits(
     [Kind.CAPITALISED, Kind.CAPITALS, Kind.FEW_CAPITALS, Kind.INITIAL, Kind.PARTICLE, Kind.AND]
 )
+
+
+@cache
+def _sentence_words() -> HashIndex:
+    words = """ist sind war waren hat haben hatte wird werden wurde wurden kann können dass daß sich
+        nicht auch sie er es wir sehr aber diese dieser dieses zeigt is are was were has have had
+        that which this these we it be been not also they their can shows found"""
+    return HashIndex(np.unique(Tokens([words]).words))
 
 
 def share(part: np.ndarray, whole: np.ndarray, steps: int) -> np.ndarray:
@@ -184,6 +193,11 @@ class Wording:
         at = np.arange(len(flows))
         flows[self._firsts] = False
         return stepped(np.maximum.reduceat(at - np.maximum.accumulate(at * ~flows), self._firsts))
+
+    @property
+    def verbs(self) -> np.ndarray:
+        """How many words it has that sentences need and titles do without."""
+        return np.minimum(self._count(_sentence_words().find(self._tokens.words) >= 0), 5)
 
     @property
     def after_year(self) -> np.ndarray:

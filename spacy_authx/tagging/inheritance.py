@@ -13,12 +13,12 @@ _EDITED = re.compile(r"[(\[]?(?:eds?|hr?sg|hgg?)\b", re.IGNORECASE)
 _SINGULAR = ("ders", "id", "ead")
 
 
-def inherit(references: Sequence[Reference], follows_on: Sequence[bool] | None = None) -> None:
+def inherit(references: Sequence[Reference], follows_on: Sequence[bool]) -> None:
     """The references are those of one paper, in order. See `Citation.follows_on`."""
     previous: dict[str, list[Name]] = {}
     bulleted = False
     for n, reference in enumerate(references):
-        earlier = previous.get(reference.origin, []) if not follows_on or follows_on[n] else []
+        earlier = previous.get(reference.origin, []) if follows_on[n] else []
         dashes = _LEADING_DASHES.match(reference.text)
         for reading in (reference, *reference.readings):
             _resolve_words(reading, earlier)

@@ -14,7 +14,7 @@ from ..labelled import ALL_LABELS, LabelledText
 from ..progress import progress
 from ..reading.files import files_in, read_text, suffix_of
 from ..reading.text import paper_from_text
-from ..segmenting.segmenter import one_for_each_line
+from ..segmenting.gathering import one_for_each_line
 from .excite import gold_files, read_excite_file
 from .spans import read_tasks
 from .supervision import report_dropped

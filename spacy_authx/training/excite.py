@@ -58,6 +58,13 @@ def parse_markup(markup: str) -> LabelledText:
     marks = [
         mark._replace(label="EDITOR|CORPORATE_EDITOR") if mark in late else mark for mark in marks
     ]
+    # And a second group of authors there belongs to another work, such as the book that it is in.
+    if any(mark.label == "AUTHOR" and mark.start < title for mark in marks):
+        late = [mark for mark in marks if mark.label == "AUTHOR" and mark.start > title]
+        inner = [m for m in marks if any(a.start <= m.start < a.end for a in late)]
+        marks = [m for m in marks if m not in inner] + [
+            a._replace(label="EDITOR|OTHER") for a in late
+        ]
     persons = [mark for mark in marks if mark.label == "AUTHOR"]
     parts = [mark for mark in marks if mark.label in ("FAMILY", "GIVEN")]
     stray = [p for p in parts if not any(a.start <= p.start <= a.end for a in persons)]

@@ -29,6 +29,10 @@ def random_problem(seed, n_labels=3, model=None):
     return rng, model, Sequences(rows, offsets_of(LENGTHS))
 
 
+def label_marginals(lattice):
+    return lattice.marginals @ np.eye(lattice.labels.max() + 1)[lattice.labels]
+
+
 def enumerate_paths(model, features):
     """Each legal path of a first-order CRF with its log weight, straight from the definition."""
     W, T, legal = model.get_param("W"), model.get_param("T"), model.attrs["legal"]
@@ -71,7 +75,7 @@ def test_lattice_agrees_with_enumeration(seed, n_labels):
         for path, score in paths.items():
             marginals[np.arange(stop - first), list(path)] += np.exp(score - total)
         assert lattice.log_totals[n] == pytest.approx(total)
-        assert lattice.label_marginals()[first:stop] == pytest.approx(marginals)
+        assert label_marginals(lattice)[first:stop] == pytest.approx(marginals)
         assert paths[tuple(lattice.best_labels()[first:stop])] == pytest.approx(max(paths.values()))
         ranked = [(p, tuple(states)) for p, states in lattice.ranked_paths(n)]
         assert sorted(path for _, path in ranked) == sorted(paths)
@@ -97,7 +101,7 @@ def test_losses_agree_with_their_definitions(seed):
     assert losses["likelihood"] == pytest.approx(expected)
 
     term = terms["each"]
-    by_class = model.predict(sequences).label_marginals() @ np.eye(2)[term.classes]
+    by_class = label_marginals(model.predict(sequences)) @ np.eye(2)[term.classes]
     groups = [
         (term.targets[k], by_class[term.constraints == k]) for k in set(term.constraints) - {-1}
     ]
