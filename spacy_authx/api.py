@@ -53,7 +53,7 @@ def _as_results(items: Iterable[Doc | Result]) -> Iterator[Result]:
         if isinstance(item, Result):
             yield item
             continue
-        source, found = item.user_data.get(SOURCE, f"doc {number}"), references(item)
+        found, source = references(item), item.user_data.get(SOURCE, f"doc {number}")
         yield (
             Result(source, references=found)
             if found

@@ -128,6 +128,13 @@ def test_an_input_is_never_overwritten(papers, tmp_path):
     assert papers[0].read_text(encoding="utf-8") == PAPER
 
 
+def test_a_slip_does_not_cost_finished_results(papers, tmp_path):
+    out = write(tmp_path / "out.csv", "old")
+    assert "no file or folder" in run("extract", tmp_path / "typo", "-o", out, status=1).stderr
+    assert "is finished" in run("extract", papers[0], "-o", out, "--resume", status=1).stderr
+    assert out.read_text() == "old"
+
+
 def test_a_closed_pipe_ends_quietly(papers):
     with subprocess.Popen(
         [*COMMAND, "extract", *papers], stdout=subprocess.PIPE, stderr=subprocess.PIPE

@@ -40,6 +40,7 @@ SOURCES = {
     "no header.tsv": "Müller\tJörg\nBeyme\tKlaus von\n",
     "excel.csv": "Unsere Autoren;;\r\n;;\r\nVORNAME;Name;Ort\r\nJörg;Müller;Köln\r\n;;\r\nKlaus;von Beyme;Ulm\r\n".encode("cp1252"),
     "wide.txt": "Last Name\tFirst Name\nMüller\tJörg\nvon Beyme\tKlaus\n".encode("utf-16"),
+    "dspace.csv": 'id,dc.contributor.author[de],dc.title\n7,"Müller, Jörg||Beyme, Klaus von",Dorf\n',
     "totals.csv": "family,given,count\nMüller,Jörg,1.00E+00\nvon Beyme\0,Klaus,1.0\nTotal,,2\n",
     "semicolons.csv": "Müller;Jörg\nvon Beyme;Klaus\n",
     "quoted.csv": '"Müller","Jörg",1\n"von Beyme","Klaus",1\n',
@@ -133,12 +134,25 @@ def test_a_bad_record_is_reported_and_ends_nothing(name, bad, tmp_path):
         ("Jörg Müller\nKlaus von Beyme\n", "told apart"),
         ("[{", "JSON"),
         ("<a/>", "No names"),
+        ('Werk,Von wem\nDorf,"Lenz, Otto"\n', "told apart"),
+        ("=100  1\\$aLenz, Otto\n=245  10$aDorf, Stadt\n", "told apart"),
         (gzip.compress(TURTLE.encode())[:-30], "cut short"),
     ],
 )
 def test_what_cannot_be_read_says_why(content, cause, tmp_path):
     with pytest.raises(AuthxError, match=cause):
         KnowledgeBase.build([write(tmp_path / "names", content)])
+
+
+def test_initials_after_the_family_name(tmp_path):
+    source = write(
+        tmp_path / "a.csv", 'Authors,Title\n"Lenz O., de Brandt K.M.",Dorf\n"Ost, Uta B.",Stadt\n'
+    )
+    assert [name[:2] for name in KnowledgeBase.build([source])] == [
+        ("Lenz", "O."),
+        ("Ost", "Uta B."),
+        ("de Brandt", "K.M."),
+    ]
 
 
 def test_xml_reads_no_other_file(tmp_path):

@@ -218,3 +218,30 @@ def test_displacy_has_our_colours(nlp):
 def test_bad_settings_fail_at_once():
     with pytest.raises(ValueError, match="auto, paper, references"):
         spacy.blank("de").add_pipe("author_crf", config={"input": "pdf"})
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "https://example.org/wiki/Air_(band)",
+        "https://example.org/a_b?id=3&y=2020",
+        "www.example.org/air/",
+    ],
+)
+def test_links_stay_whole(nlp, url):
+    [reference] = spacy_authx.references(nlp(f"Lee, K. (2020). Indoor air. Retrieved from {url}."))
+    assert (reference.url, reference.year) == (url, "2020")
+
+
+def test_an_edited_volume_has_a_title(nlp):
+    [reference] = spacy_authx.references(nlp("Lena Voß (Hrsg.), Handbuch Wohnen, Wiesbaden 2003."))
+    assert (reference.type, reference.title, reference.container) == (
+        "book",
+        "Handbuch Wohnen",
+        None,
+    )
+
+
+def test_a_last_line_that_is_only_a_number(nlp):
+    text = "References\n1. Ng TW, Wu X. Sleep among port workers. Occup Med. 2019;61(4):300-\n7.\n2. Lee K. Air. Lancet. 2001;3:1-9."
+    assert [reference.pages for reference in spacy_authx.references(nlp(text))] == ["300-7", "1-9"]

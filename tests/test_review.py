@@ -25,7 +25,7 @@ def test_accepting_undoing_and_going_on(tmp_path):
         write(tmp_path / "a.txt", "\n".join([*REFERENCES, near_duplicate])),
         tmp_path / "labels.jsonl",
     )
-    run("review", source, "-o", out, input=b"\nsunq")
+    run("review", source, "-o", out, input=b"a\ns\nu\nn\nq\n")
     first, second = answers(out)
     assert "TITLE" in first["complete"] and second["complete"] == ["AUTHOR", "CORPORATE", "EDITOR"]
     run("review", source, "-o", out, input=b"s" + b"a" * 9)
@@ -46,8 +46,14 @@ def test_accepting_undoing_and_going_on(tmp_path):
     )
 
 
+def test_the_queue_never_replaces_answers(tmp_path):
+    saved = write(tmp_path / "labels.jsonl", json.dumps({"text": EXAMPLE, "answer": "accept"}))
+    done = run("review", write(tmp_path / "a.txt", EXAMPLE), "--queue", saved, status=1)
+    assert "holds answers" in done.stderr and answers(saved)[0]["answer"] == "accept"
+
+
 def test_correcting_names(tmp_path):
-    keys = "c1e" + "c2x" + "+Göttingen\nb" + "\n"
+    keys = "c1e" + "c2x" + "+Göttingen\nb" + "a"
     run(
         "review",
         write(tmp_path / "a.txt", EXAMPLE),

@@ -37,6 +37,8 @@ class NameStyle:
         """Choices are divided by bars. A ">" leads on to the later names, or the last separator."""
         first, _, later = chance.choice(forms.split("|")).partition(">")
         between, _, last = chance.choice(separators.split("|")).partition(">")
+        if first == "Wolf":  # With commas, these would look like any title of one word.
+            between, last = between.replace(",", ";"), last.replace(",", ";")
         capitals = "WOLF" in first or chance.random() < 0.08
         if (
             capitals and "." in first and chance.random() < 0.5

@@ -30,7 +30,7 @@ _INVERTED = "Wolf, Anna|Wolf, Anna|Wolf, A. B.|Wolf, A.B."
 _GERMAN_IMPRINT = "<{L}: {U}|{L}|{U}, {L}>"
 FAMILIES = {
     "german": Family(
-        "de", f"{_INVERTED}|{_INVERTED}|Wolf, Anna>Anna Wolf|Wolf, Anna>Anna Wolf|Wolf, A.B.>A.B. Wolf|Anna Wolf|Wolf|Wolf",
+        "de", f"{_INVERTED}|{_INVERTED}|Wolf, Anna>Anna Wolf|Wolf, Anna>Anna Wolf|Wolf, A.B.>A.B. Wolf|Anna Wolf|Wolf",
         "/|/| / |; |; |, > und |; > und |, > & |, |, > u. ", "{A}< ({Y}): | ({Y}): |, {Y}: | {Y}: | ({Y}). | ({Y}), >",
         "{T}<. In: |, in: |. >{C}< {V}|, Jg. {V}, H. {I}| {V} ({I})|, {V}. Jg., Nr. {I}><, S. |: |, >{P}.",
         "{T}<. In: |, in: >{E} ({H})<:|,> {C}<.|,> " + _GERMAN_IMPRINT + "<, S. |: |, >{P}.",

@@ -92,7 +92,9 @@ def invent_work(stock: Stock, chance: random.Random, language: str) -> Work:
     elif roll > 0.985:
         authors += (body,)
     title = chance.choice(stock.titles[language])
-    if chance.random() < 0.04:
+    if chance.random() < 0.05:
+        title = max(title.split(), key=len).strip(".,:;()").capitalize()
+    elif chance.random() < 0.04:
         named = " ".join(reversed(chance.choice(stock.people)))
         title = named + chance.choice([": ", ", ", ". ", " und ", " and "]) + title
     page = chance.randint(1, 600)

@@ -17,7 +17,7 @@ from ..errors import AuthxError
 from ..export.citations import printable
 from ..formats import writer_of
 from ..progress import progress
-from ..reading.files import suffix_of
+from ..reading.files import STDIN, suffix_of
 from ..replacing import is_device, put_in_place, require_apart
 from .output import file_of, format_for, opened_output
 
@@ -46,7 +46,8 @@ def run_batch(
     require_apart(
         output, (source.content for source in sources if isinstance(source.content, Path))
     )
-    if journal:
+    if journal and output:
+        _protect_results(output, journal, inputs, resume=resume and format != "jsonl")
         if journal.path.exists() and journal.path.stat().st_size and not resume:
             warnings.warn(
                 f"Starting over. --resume would have gone on from {journal.path}.", stacklevel=1
@@ -74,11 +75,24 @@ def run_batch(
             "Stopped." + " Run the same command with --resume to finish." * bool(journal), err=True
         )
         raise typer.Exit(130) from None
-    finally:
-        if journal and journal.path.exists() and not journal.path.stat().st_size:
+    except AuthxError:
+        if journal and not journal.path.stat().st_size:
             journal.path.unlink()
+        raise
     summary.show()
     raise typer.Exit(int(bool(summary.n_failed)))
+
+
+def _protect_results(output: Path, journal: Journal, inputs: Sequence[Path], resume: bool) -> None:
+    if not output.exists():
+        return
+    if not any(path == STDIN or path.exists() for path in inputs):
+        raise AuthxError(f"There is no file or folder {inputs[0]}. {output} is left as it was.")
+    if resume and not journal.path.exists():
+        raise AuthxError(
+            f"{output} is finished, and only jsonl can be added to. Leave out --resume to "
+            "replace it."
+        )
 
 
 def _write(

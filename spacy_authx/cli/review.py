@@ -53,6 +53,10 @@ def review(
         )
     require_apart(output, papers + references)
     require_apart(queue, [*papers, *references, output])
+    if queue and queue.is_file() and b'"answer"' in queue.read_bytes():
+        raise AuthxError(
+            f"{queue} holds answers, which the queue would replace. Choose another name."
+        )
     answers, tagger = Answers(output), Extractor.load(model).tagger
     texts = [text.text for path in references for text in read_references(path)]
     texts += [text.text for text in read_papers(papers)]

@@ -18,7 +18,9 @@ def train(
     names: Annotated[
         Paths, Option(help="A knowledge base or a source of names. By default, the packaged names.")
     ] = None,
-    papers: Annotated[Paths, Option(help="PDFs and text files, or the jsonl of `extract`.")] = None,
+    papers: Annotated[
+        Paths, Option(help="A folder, PDF or text file, or the jsonl of `extract`.")
+    ] = None,
     references: Annotated[
         Paths, Option(help="Text with one reference on each line, or jsonl.")
     ] = None,
@@ -41,6 +43,8 @@ def train(
     timeout: o.Timeout = None,
 ) -> None:
     """Train a pipeline from names and unlabelled papers, from labels, or from both.
+
+    Each option takes one file or folder, and can be repeated.
 
     Most collections do best with --base packaged, which keeps the packaged model's roles and
     fields. From names alone, a new model finds persons only.

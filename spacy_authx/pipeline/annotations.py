@@ -5,6 +5,7 @@ from typing import Any
 
 from spacy.tokens import Doc, Span, SpanGroup
 
+from ..errors import AuthxError
 from ..export.jsonl import from_record, to_record
 from ..labelled import NAME_LABELS
 from ..records import Reference
@@ -17,6 +18,10 @@ EXTENSIONS = ("family_name", "given_name", "name_role", "name_confidence")
 
 def references(doc: Doc) -> list[Reference]:
     """The references that `author_crf` found in the Doc."""
+    if not isinstance(doc, Doc):
+        raise AuthxError(
+            f"Expected a Doc, not {type(doc).__name__}. Pass it through nlp(...) first."
+        )
     records = doc.spans[FIELDS].attrs.get("references", ()) if FIELDS in doc.spans else ()
     return [from_record(record) for record in records]
 

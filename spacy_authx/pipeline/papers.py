@@ -7,6 +7,7 @@ import spacy
 from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc, SpanGroup
 
+from ..errors import AuthxError
 from ..reading.paper import LINE, Paper
 from ..reading.text import paper_from_text
 from ..segmenting.citation import Citation
@@ -40,7 +41,12 @@ class PaperInput(bytes):
 
 @cache
 def _tokenizer(lang: str) -> Tokenizer:
-    return spacy.blank(lang).tokenizer
+    try:
+        return spacy.blank(lang).tokenizer
+    except ImportError as error:
+        raise AuthxError(
+            f'spaCy has no tokenizer for {lang!r}. Give a code such as "de".'
+        ) from error
 
 
 def paper_of(doc: Doc) -> Paper:

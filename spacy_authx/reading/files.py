@@ -16,7 +16,7 @@ from .options import MEGABYTE, ReadOptions
 STDIN = Path("-")
 HEAD = 8192
 
-_SAVE_AS = "Save it as a PDF or as plain text."
+_SAVE_AS = "Save a paper as a PDF or as plain text, and a table as CSV."
 _OTHER_FORMATS = {
     rb"PK\x03\x04.*(word/|\[Content_Types\])": f"This is a Word or Office file. {_SAVE_AS}",
     rb"PK\x03\x04.*opendocument": f"This is an OpenDocument file. {_SAVE_AS}",

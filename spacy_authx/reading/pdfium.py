@@ -30,9 +30,10 @@ MAX_SPACES = 0.2
 
 
 @contextmanager
-def opened(content: bytes, options: ReadOptions) -> Iterator[pypdfium2.PdfDocument]:
+def opened(content: bytes, options: ReadOptions) -> Iterator[tuple[pypdfium2.PdfDocument, str]]:
+    """Yield the document, and the password that it needed."""
     try:
-        document = _unlocked(content, options.password)
+        document, password = _unlocked(content, options.password)
     except pypdfium2.PdfiumError as error:
         if error.err_code == raw.FPDF_ERR_PASSWORD:
             remedy = "The password is wrong." if options.password else "Give its --password."
@@ -47,17 +48,17 @@ def opened(content: bytes, options: ReadOptions) -> Iterator[pypdfium2.PdfDocume
             raise ReadError(
                 "too_large", f"It has {len(document):,} pages, and the limit is {limit}."
             )
-        yield document
+        yield document, password
 
 
-def _unlocked(content: bytes, password: str | None) -> pypdfium2.PdfDocument:
+def _unlocked(content: bytes, password: str | None) -> tuple[pypdfium2.PdfDocument, str]:
     """One password serves a whole batch, and must not shut out files that need none."""
     try:
-        return pypdfium2.PdfDocument(content)
+        return pypdfium2.PdfDocument(content), ""
     except pypdfium2.PdfiumError:
         if not password:
             raise
-        return pypdfium2.PdfDocument(content, password=password)
+        return pypdfium2.PdfDocument(content, password=password), password
 
 
 def read_pages(document: pypdfium2.PdfDocument) -> list[Page]:

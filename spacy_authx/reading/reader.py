@@ -1,5 +1,7 @@
 """A file to a paper. This is all that a worker process does."""
 
+import re
+from dataclasses import replace
 from pathlib import Path
 
 from ..errors import ReadError
@@ -10,6 +12,12 @@ from .paper import Paper
 from .text import paper_from_text
 
 NO_TEXT_REMEDY = "Read it with --ocr, which needs Tesseract."
+_NO_PAPERS = {
+    r'\{"source": ': "These are saved results. Use `convert` or `authors`.",
+    r"\s*(@[A-Za-z]+\{[^\s,]*,|TY  - )": (
+        "This is BibTeX or RIS, and so is parsed already. `kb build` takes it."
+    ),
+}
 
 
 def read_paper(source: Path | bytes, options: ReadOptions, *, text_only: bool = False) -> Paper:
@@ -21,6 +29,9 @@ def read_paper(source: Path | bytes, options: ReadOptions, *, text_only: bool = 
     text = decode(content)
     if not text.strip():
         raise ReadError("unreadable", "The file is empty. Fetch or save it again.")
+    for sign, message in _NO_PAPERS.items():
+        if re.match(sign, text[:200]):
+            raise ReadError("unreadable", message)
     paper = paper_from_text(text)
     if (paper.lines["end"] - paper.lines["start"]).max(initial=0) > options.max_line_length:
         limit = f"{options.max_line_length:,} characters. Break it up, or raise --max-line-length"
@@ -32,12 +43,12 @@ def _read_pdf(content: bytes, options: ReadOptions) -> Paper:
     # Each reader is imported when it is first needed: most runs need one, and text needs none.
     from . import pdfium
 
-    with pdfium.opened(content, options) as document:
+    with pdfium.opened(content, options) as (document, password):
         pages = pdfium.read_pages(document) if options.reader == "pdfium" else []
         if not _has_text(pages) and not (pages and options.ocr):
             from . import pdfminer
 
-            second = pdfminer.read_pages(content, options, document)
+            second = pdfminer.read_pages(content, replace(options, password=password), document)
             pages = second if _has_text(second) or not pages else pages
         if options.ocr:
             from . import ocr

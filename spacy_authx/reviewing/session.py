@@ -1,6 +1,5 @@
 """The dialogue of `review`: show a reference, and act on a key."""
 
-import sys
 from collections.abc import Iterator
 
 import typer
@@ -8,17 +7,18 @@ import typer
 from ..colors import COLORS
 from ..errors import AuthxError
 from ..export.citations import printable
-from ..labelled import LabelledText
+from ..labelled import PART_LABELS, LabelledText
 from ..tagging.tagger import Tagger
 from ..training.spans import Task
+from . import keyboard
 from .answers import Answers
 from .draft import PERSON, Draft
 from .ranking import Doubt
 
 READINGS = 5
 _KEYS = (
-    "Enter accept   n accept names only   1-5 other reading   c correct a name   + add a name\n"
-    "s skip   u undo   q quit"
+    "Enter or a accept   n accept names only   1-5 other reading   c correct a name\n"
+    "+ add a name   s skip   u undo   q quit"
 )
 _ROLES = {"a": "AUTHOR", "e": "EDITOR", "b": "CORPORATE"}
 _SHOWN = {PERSON: "person", "CORPORATE": "body"}
@@ -50,7 +50,7 @@ def _ask(tagger: Tagger, text: str, can_undo: bool) -> Task | str:
     while True:
         draft = drafts[-1]
         _show(draft, readings)
-        key = _key(_KEYS)
+        key = keyboard.key(_KEYS)
         if key in ("\r", "\n", "a", "n"):
             return Task((draft.names_only() if key == "n" else draft).labelled())
         if key == "s":
@@ -73,12 +73,16 @@ def _ask(tagger: Tagger, text: str, can_undo: bool) -> Task | str:
 def _corrected(draft: Draft) -> Draft:
     names = draft.names
     number = (
-        "1" if len(names) <= 1 else _key("Which name?") if len(names) < 10 else _line("Which name")
+        "1"
+        if len(names) <= 1
+        else keyboard.key("Which name?")
+        if len(names) < 10
+        else keyboard.line("Which name")
     )
     if not (number.isdecimal() and 1 <= int(number) <= len(names)):
         raise AuthxError("There is no such name. Add one with +.")
     name = names[int(number) - 1]
-    key = _key(
+    key = keyboard.key(
         "a author   e editor   b body   x swap family and given   t type it   d no name   ? "
         "not sure"
     )
@@ -90,10 +94,10 @@ def _corrected(draft: Draft) -> Draft:
 
 
 def _with_typed_name(draft: Draft) -> Draft:
-    printed = _line("The whole name, as printed")
-    label = _ROLES.get(_key("a author   e editor   b body"), "AUTHOR")
+    printed = keyboard.line("The whole name, as printed")
+    label = _ROLES.get(keyboard.key("a author   e editor   b body"), "AUTHOR")
     return draft.with_name(
-        printed, "" if label == "CORPORATE" else _line("Its given names, as printed"), label
+        printed, "" if label == "CORPORATE" else keyboard.line("Its given names, as printed"), label
     )
 
 
@@ -102,7 +106,7 @@ def _show(draft: Draft, readings: list[Draft]) -> None:
     for number, mark in enumerate(draft.names, 1):
         parts = " | ".join(
             f"{part.lower()}: {draft.part(mark, part)}"
-            for part in ("FAMILY", "GIVEN")
+            for part in PART_LABELS
             if draft.part(mark, part)
         )
         label = _SHOWN.get(mark.label, mark.label.lower())
@@ -137,17 +141,3 @@ def _coloured(draft: Draft) -> str:
         ]
         at = mark.end
     return "".join(pieces) + text[at:]
-
-
-def _key(choices: str) -> str:
-    """Empty at the end of the input."""
-    typer.secho(choices, dim=True)
-    try:
-        return (typer.getchar() if sys.stdin.isatty() else sys.stdin.read(1)).lower()
-    except EOFError:
-        return ""
-
-
-def _line(question: str) -> str:
-    typer.echo(f"{question}: ", nl=False)
-    return sys.stdin.readline().strip()

@@ -1,5 +1,6 @@
 """The lines of a batch of papers, as the line tagger sees them."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,6 +9,9 @@ from ..chain.sequences import offsets_of
 from ..reading.paper import LINE, Paper
 from .cues import ALONE, LABEL, number_of
 from .furniture import body_lines
+
+# After such an ending, a number alone is the rest of a range of pages, or the like.
+_RUNS_ON = re.compile(r"(?:\d[-–]|\d\)?[,:;]|\b(?:S|pp?|Nr|[Nn]o)\.)$")
 
 
 class Lines:
@@ -19,10 +23,13 @@ class Lines:
         tables, rows, sizes = [np.zeros(0, LINE)], [], []
         for paper in papers:
             kept, table = body_lines(paper)
-            stays, alone = [], 0
+            stays, alone = list[int](), 0
             spans = zip(kept.tolist(), table["start"].tolist(), table["end"].tolist(), strict=True)
             for n, (source, start, end) in enumerate(spans):
-                if label := LABEL.match(paper.text, start, end):
+                label = LABEL.match(paper.text, start, end)
+                if label and not (
+                    label.end() == end and stays and _RUNS_ON.search(self.texts[-1][-5:])
+                ):
                     kind, number, start = label.lastindex, number_of(label), label.end()
                 else:
                     kind, number = ALONE * bool(alone), alone

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
-from itertools import pairwise
+from itertools import islice, pairwise
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, get_args
 
@@ -16,7 +16,8 @@ from ..knowledge.lexicon import Lexicon
 from ..reading.paper import Paper
 from ..storage import PACKAGED, Arrays, pack, unpack
 from ..tagging.features import Featurizer, batches
-from .attributes import LineAttributes
+from .attributes import SHORT, LineAttributes
+from .cues import Heading, heading_of
 from .gathering import Segmentation, gather, one_for_each_line
 from .hindsight import Hindsight
 from .labels import FIRST
@@ -43,32 +44,39 @@ class Stage(NamedTuple):
 class Segmenter:
     lines: Stage
     lines_again: Stage  # Its features come on top of the first pass's.
-    one_line: Stage  # Is a text of one line a reference?
+    one_line: Stage  # Is this string a reference?
     notes: Stage
 
     def segment(self, papers: Sequence[Paper], input: Input = "auto") -> list[Segmentation]:
         """With "paper", a text of one line is not taken for a reference."""
         if checked(input) == "references":
             return [one_for_each_line(paper) for paper in papers]
-        single = self._single_references([p for p in papers if len(p.lines) == 1])
-        longer = self._lists_and_notes([p for p in papers if len(p.lines) > 1])
-        return [
+        longer = self._lists_and_notes([paper for paper in papers if len(paper.lines) > 1])
+        found = [
             next(longer) if len(paper.lines) > 1
-            else next(single) if len(paper.lines) and input == "auto"
+            else one_for_each_line(paper) if input == "auto"
             else Segmentation()
             for paper in papers
         ]  # fmt: skip
+        short = [
+            n
+            for n, own in enumerate(found)
+            if len(papers[n].lines) <= SHORT and not _is_headed(papers[n], own)
+        ]
+        for n, own in zip(short, self._confirmed([found[n] for n in short]), strict=True):
+            found[n] = own
+        return found
 
-    def _single_references(self, papers: list[Paper]) -> Iterator[Segmentation]:
-        found = [one_for_each_line(paper) for paper in papers]
-        texts = [own.citations[0].text if own.citations else "" for own in found]
+    def _confirmed(self, found: list[Segmentation]) -> Iterator[Segmentation]:
+        """A short text has little context, so one of its citations must convince by itself."""
+        texts, passed = [c.text for own in found for c in own.citations], list[bool]()
         for batch in batches(texts, 200_000):
             offsets = np.arange(batch.stop - batch.start + 1)
-            labels = self.one_line.labels(
-                self.one_line.templates.hashes(Wording(texts[batch]), offsets), offsets
-            )
-            for own, label in zip(found[batch], labels.tolist(), strict=True):
-                yield own if label == FIRST else Segmentation()
+            hashes = self.one_line.templates.hashes(Wording(texts[batch]), offsets)
+            passed += (self.one_line.labels(hashes, offsets) == FIRST).tolist()
+        verdicts = iter(passed)
+        for own in found:
+            yield own if sum(islice(verdicts, len(own.citations))) else Segmentation()
 
     def _lists_and_notes(self, papers: list[Paper]) -> Iterator[Segmentation]:
         lines = Lines(papers)
@@ -125,3 +133,8 @@ def checked(input: Any) -> Input:
     if input not in get_args(Input):
         raise AuthxError(f"Unknown input {input!r}. Choose from {', '.join(get_args(Input))}.")
     return input
+
+
+def _is_headed(paper: Paper, found: Segmentation) -> bool:
+    above = paper.text[: found.sections[0][0]] if found.sections else ""
+    return any(heading_of(line.strip()) == Heading.REFERENCES for line in above.splitlines())

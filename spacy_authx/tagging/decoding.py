@@ -57,6 +57,10 @@ def decode(
         owners, *(column.tolist() for column in units), strict=True
     ):
         reference = references[owner]
+        if reference.spans and starts[first] < reference.spans[-1][1]:
+            if kind & _ANY_NAME:
+                next(name_confidences)
+            continue  # A link has taken in its words.
         if not kind & _ANY_NAME:
             _add_field(reference, _KIND_NAMES[kind], starts[first], ends[stop - 1])
             continue
@@ -78,6 +82,8 @@ def decode(
     if scheme.knows_roles:
         for reference in references:
             reference.type = _work_type(reference)
+            if reference.type == "book" and not reference.title and not reference.authors:
+                _take_container_for_title(reference)
     return references
 
 
@@ -123,9 +129,10 @@ def _add_field(reference: Reference, label: str, start: int, end: int) -> None:
     if label == "YEAR":
         value = printing.year(text[start:end])
     elif label == "DOI":
+        end = printing.link_end(text, start, end)
         value = printing.doi(text[start:end])
     elif label == "URL":
-        end += text[end : end + 1] == "/"
+        end = printing.link_end(text, start, end)
         value = text[start:end].replace(" ", "")
         if "doi.org/" in value:
             reference.doi = reference.doi or printing.doi(value)
@@ -136,6 +143,14 @@ def _add_field(reference: Reference, label: str, start: int, end: int) -> None:
         reference.spans.append((start, end, label))
         if getattr(reference, field) is None:
             setattr(reference, field, value)
+
+
+def _take_container_for_title(reference: Reference) -> None:
+    """An edited volume that is cited whole."""
+    reference.title, reference.container = reference.container, None
+    reference.spans = [
+        (a, b, "TITLE" if label == "CONTAINER" else label) for a, b, label in reference.spans
+    ]
 
 
 def _work_type(reference: Reference) -> WorkType | None:

@@ -9,6 +9,9 @@ _ABBREVIATIONS = frozenset("Th Ch Chr Ph St Fr Wm Joh Friedr Wilh Heinr Jr Sr Ju
 _BRACKETS = (("(", ")"), ("[", "]"))
 _QUOTES = "\"“”„«»‘’‚'"
 _DOI = re.compile(r"10\. ?\d{4,9} ?/.+")
+_LINK_REST = re.compile(
+    r"(?:(?!\((?:Stand|Zugriff|[Aa]ccessed|[Aa]bgerufen))[\w/.,;:?=&%#+~@()-]){0,300}"
+)
 _YEAR = re.compile(r"\d{4}")
 
 
@@ -52,6 +55,18 @@ def field_span(text: str, start: int, end: int) -> tuple[int, int]:
         elif start and text[start - 1] in _QUOTES:
             start -= 1
     return start, end
+
+
+def link_end(text: str, start: int, end: int) -> int:
+    """A link runs to the next space, less the punctuation of the sentence around it."""
+    rest = _LINK_REST.match(text, end)
+    assert rest
+    link = text[start : rest.end()]
+    while len(link) > end - start and (
+        link[-1] in ".,;:" or (link[-1] == ")" and link.count(")") > link.count("("))
+    ):
+        link = link[:-1]
+    return start + len(link)
 
 
 def _is_abbreviated(words: str) -> bool:

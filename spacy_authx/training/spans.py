@@ -42,6 +42,8 @@ def read_tasks(path: Path) -> list[Task]:
 
 
 def _task(record: dict[str, Any]) -> Task:
+    if "references" in record and "text" not in record:
+        raise ValueError("these are results, not labels; `review` makes labels of them")
     is_ours, text = "complete" in record, record["text"] + ""
     if is_ours and record.get("version", VERSION) > VERSION:
         raise ValueError("it was written by a later release; upgrade spacy-authx")

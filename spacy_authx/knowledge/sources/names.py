@@ -14,6 +14,9 @@ MAX_NAME = 200
 _ADDITIONS = re.compile(r"\s*(?:[(\[<].*|,\s*(?:ca\. ?)?-?\d.*)")
 # With the marks that catalogues put around what is not sorted on.
 _INVISIBLE = re.compile("[\xad\u200b-\u200f\ufeff\x98\x9c¬]")
+_BETWEEN_NAMES = re.compile(r";|\|\|")
+# As Scopus prints them: "Lenz O., Brandt K.M."
+_INITIALS_LAST = re.compile(r"(?:\s*[^,.\s][^,.]* (?:[A-Z]\.-?)+(?:,|\s*$))+")
 _LETTER = re.compile(r"[^\W\d_]")
 _SUFFIX = re.compile(r"[JS]r\.?|II|III|IV")
 
@@ -43,7 +46,11 @@ def normalised(family: str, given: str) -> tuple[str, str] | None:
 
 def inverted_names(field: str, skipped: Skipped) -> Iterator[Entry]:
     """From "Family, Given; Family, Given". One without a comma may be a body, and is skipped."""
-    for name in filter(str.strip, field.split(";")):
+    for name in filter(str.strip, _BETWEEN_NAMES.split(field)):
+        if _INITIALS_LAST.fullmatch(name):
+            for family, _, given in (one.strip().rpartition(" ") for one in name.split(",")):
+                yield family, given, 1
+            continue
         parts = [part.strip() for part in _ADDITIONS.sub("", name).split(",")]
         parts = [part for part in parts if part and not _SUFFIX.fullmatch(part)]
         if len(parts) < 2:

@@ -14,13 +14,15 @@ _HEADERS = {
     "family": r"(family|last|sur|nach|familien|zu)(name|names|namen)?",
     "given": r"(given|first|fore|vor|ruf)(name|names|namen)?",
     "count": r"count|n|freq|frequency|anzahl|häufigkeit|haeufigkeit",
-    "persons": r"(dc|dcterms)?(creator|contributor|author|editor|autor|verfasser|herausgeber"
-    r"|person)(s|en|in|innen|str|name)?|(full)?name[ns]?",
+    "persons": r"(dc|dcterms|main|first|added|haupt|weitere)?(creator|contributor|author|editor"
+    r"|autor|verfasser|herausgeber|person)+(s|en|in|innen|str|names?|fullnames)?(de|en\w*)?|(full)?name[ns]?",
 }
 _SEPARATORS = "\t;,|"
 _COUNT = re.compile(r"(\d{1,3}(?:[., '\xa0\u202f]\d{3})+|\d{1,15})(?:[.,]0{1,2})?")
 _EXPONENT = re.compile(r"\d(?:[.,]\d+)?[eE]\+?0?\d")
 _TOTAL = re.compile(r"total|sum|summe|gesamt\w*", re.IGNORECASE)
+_NAME = re.compile(r"[^\W\d_](?:[^\W\d_]|[ '’‐\u0300-\u036f\xa0-]|\.(?![a-z]))*")
+_INVERTED = re.compile(rf"{_NAME.pattern}, ?{_NAME.pattern}(?:[,;(\[].*)?")
 HEADER_ROWS = 30
 
 
@@ -98,24 +100,23 @@ def _layout(top: list[str]) -> tuple[str, Columns, int]:
                 return mark, columns, number + 1
     # Without a header: family, given and perhaps count, or "Family, Given" in one column.
     for mark, rows in tables.items():
-        rows = [[cell for cell in row if cell] for row in rows]
-        wide = [row for row in rows if len(row) > 1]
-        if (
-            2 * len(wide) >= len(rows) > 0
-            and not any("," in row[0] for row in wide)
-            and mark != ","
-        ):
-            counted = any(len(row) > 2 and _count(row[2]) for row in wide)
+        rows = [row for row in rows if any(row)]
+        pairs = [row for row in rows if len(row) > 1 and all(map(_NAME.fullmatch, row[:2]))]
+        counted = any(len(row) > 2 and _count(row[2]) for row in pairs)
+        # Names that are only divided by a comma may carry dates, or be several on a line.
+        if _most(pairs, rows) and (mark != "," or counted or '"' in top[-1]):
             return mark, Columns(0, 1, 2 if counted else None), 0
-    if any(len(row) == 3 and _count(row[2]) for row in tables[","]):
-        return ",", Columns(0, 1, 2), 0
-    if any(len(row) > 1 for row in tables[","] if '"' in top[-1]):
-        return ",", Columns(0, 1), 0
-    if 2 * sum("," in line for line in top) >= len(top):
-        counted = any(len(row) == 2 and _count(row[1]) for row in tables["\t"])
+    rows = [row for row in tables["\t"] if any(row)]
+    if _most([row for row in rows if _INVERTED.fullmatch(row[0])], rows):
+        counted = any(len(row) == 2 and _count(row[1]) for row in rows)
         return "\t", Columns(counts=1 if counted else None, persons=(0,)), 0
     raise ReadError(
         "unreadable",
         'Its names cannot be told apart. Give it the headers "family" and "given", or write '
         'each name as "Family, Given".',
     )
+
+
+def _most(some: list[list[str]], rows: list[list[str]]) -> bool:
+    """A title above the names, or a few bad rows, change nothing."""
+    return bool(some) and len(some) >= 0.6 * (len(rows) - (len(rows) > 2))
