@@ -245,3 +245,8 @@ def test_an_edited_volume_has_a_title(nlp):
 def test_a_last_line_that_is_only_a_number(nlp):
     text = "References\n1. Ng TW, Wu X. Sleep among port workers. Occup Med. 2019;61(4):300-\n7.\n2. Lee K. Air. Lancet. 2001;3:1-9."
     assert [reference.pages for reference in spacy_authx.references(nlp(text))] == ["300-7", "1-9"]
+
+
+def test_a_name_does_not_end_inside_a_bracket(nlp):
+    doc = nlp("Ahlers, Regine (Ÿ¤¤¡) Aspekte der Arbeit. Lernen im Beruf. Wiesbaden: Campus.")
+    assert [entity.text for entity in doc.ents] == ["Ahlers, Regine"]

@@ -1,6 +1,7 @@
 """Labels to references: runs of tokens become names and fields."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -97,6 +98,10 @@ def _person(
     stop: int,
 ) -> Name:
     family = given = suffix = particle = None
+    # A name does not end inside a bracket that it has opened.
+    bracket = text.rfind("(", starts[first], starts[stop - 1])
+    if bracket >= 0 and text.find(")", bracket, starts[stop - 1]) < 0:
+        stop = bisect_left(starts, bracket, first, stop)
     run, end = first, 0
     for t in range(first, stop):
         part = parts[t]

@@ -21,7 +21,7 @@ class Recipe:
     whole_words: bool = False
     min_count: int = 2
     max_features: int = 100_000
-    label_weight: float = 1.0
+    label_weight: float | Literal["auto"] = "auto"
     ge_weight: float | Literal["auto"] = "auto"
     match_weight: float = 0.0
     constraints: ConstraintSettings = field(default_factory=ConstraintSettings)

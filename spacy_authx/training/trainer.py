@@ -5,6 +5,7 @@ The loss is -log L + λ·ΣKL + ‖θ‖²/2σ². In adapting, the prior is cent
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -28,6 +29,7 @@ from .supervision import label_term
 
 # Where something else teaches too, all constraints together weigh as much as this many references.
 GE_REFERENCES = 500
+MANY_LABELS, FEW_LABELS_WEIGHT = 1000, 20.0
 # With labels, features are chosen on those and on this many unlabelled references.
 UNLABELLED_SAMPLE = 3000
 
@@ -46,7 +48,7 @@ def train(
     if not labelled and not unlabelled:
         raise AuthxError("There are no references to train on. Give references, papers or labels.")
     is_taught = bool(labelled or base)
-    recipe = _settled(recipe, is_taught, len(unlabelled))
+    recipe = _settled(recipe, labelled, len(unlabelled), bool(base))
     stride = len(unlabelled) // UNLABELLED_SAMPLE + 1 if is_taught else 1
     sample = [text.text for text in labelled] + unlabelled[::stride]
     if base:
@@ -57,7 +59,9 @@ def train(
     model = tagger.labeller.model
     variance = float(recipe.variance)
     prior = Prior.around(model, variance, tagger.labeller.counts) if base else Prior(variance)
-    terms: list[Term] = [label_term(tagger, labelled, recipe.label_weight)] if labelled else []
+    terms: list[Term] = (
+        [label_term(tagger, labelled, float(recipe.label_weight))] if labelled else []
+    )
     distant = DistantSupervision(tagger, unlabelled, recipe) if unlabelled else None
     if distant and not is_taught:
         distant.require_matches()
@@ -78,14 +82,27 @@ def train(
     return tagger
 
 
-def _settled(recipe: Recipe, is_taught: bool, n_unlabelled: int) -> Recipe:
-    """Turn "auto" into numbers. Constraints are noisy, and must not drown labels or a base."""
-    if recipe.ge_weight == "auto":
-        beside_others = min(GE_REFERENCES / max(n_unlabelled, 1), 0.2)
-        recipe = replace(recipe, ge_weight=beside_others if is_taught else 1.0)
-    if recipe.variance == "auto":
-        recipe = replace(recipe, variance=1.0 if is_taught else 0.1)
-    return recipe
+def _settled(
+    recipe: Recipe, labelled: list[LabelledText], n_unlabelled: int, has_base: bool
+) -> Recipe:
+    """Make the choices that are left to "auto"."""
+    firsts = {mark.labels[0] for text in labelled for mark in text.marks}
+    has_fields = not firsts <= {"AUTHOR", "OTHER", "UNKNOWN", *PART_LABELS}
+    # Constraints are noisy, and must not drown a base or many labels. A few labels only correct them.
+    names_lead = (
+        bool(n_unlabelled) and not has_base and not has_fields and len(labelled) < MANY_LABELS
+    )
+    choices: dict[str, Any] = {
+        "scheme": "persons" if names_lead else "full" if has_fields else "any-persons",
+        "features": "names" if names_lead else "full",
+        "label_weight": FEW_LABELS_WEIGHT if names_lead else 1.0,
+        "ge_weight": 1.0 if names_lead else min(GE_REFERENCES / max(n_unlabelled, 1), 0.2),
+        "variance": 0.1 if names_lead else 1.0,
+    }
+    return replace(
+        recipe,
+        **{name: value for name, value in choices.items() if getattr(recipe, name) == "auto"},
+    )
 
 
 def _untrained(
@@ -97,12 +114,6 @@ def _untrained(
 ) -> Tagger:
     marked = marked_kinds(labelled) | f.KIND["AUTHOR"] | f.OTHER
     scheme, templates = recipe.scheme, recipe.features
-    if scheme == "auto":
-        firsts = {mark.labels[0] for text in labelled for mark in text.marks}
-        only_authors = firsts <= {"AUTHOR", "OTHER", "UNKNOWN", *PART_LABELS}
-        scheme = "full" if not only_authors else "any-persons" if labelled else "persons"
-    if templates == "auto":
-        templates = "full" if labelled else "names"
     if isinstance(templates, str):
         templates = FEATURE_SETS[templates]
     featurizer = Featurizer(templates, lexicon, recipe.whole_words)
