@@ -9,6 +9,7 @@ from collections import deque
 import spacy
 
 from benchmarks.measure import OURS, PYTHON, Setting, measure
+from spacy_authx.batch.job import collect_garbage_rarely
 from spacy_authx.export.jsonl import read_results
 from spacy_authx.formats import FORMATS, writer_of
 
@@ -65,6 +66,7 @@ def start(setting: Setting) -> None:
 def formats(setting: Setting) -> None:
     lines, out = setting.write("many.txt", setting.varied(100_000)), setting.scratch / "many.jsonl"
     parse = measure("parse, 100,000 references", *OURS, "parse", lines, "-o", out)
+    collect_garbage_rarely()  # As the commands do.
     results = list(read_results(out))
     for name in list(FORMATS)[1:]:
         write, start = writer_of(name), time.process_time()

@@ -61,7 +61,9 @@ class HashIndex:
 def find_one(key: np.uint64, keys: np.ndarray, buckets: np.ndarray, shift: np.uint64) -> int:
     """`HashIndex.find`, for kernels."""
     bucket, found = np.uintp(key >> shift), -1
-    for row in range(buckets[bucket], buckets[bucket + np.uintp(1)]):
+    first, stop = buckets[bucket], buckets[bucket + np.uintp(1)]
+    # Always looking at two rows, even past the bucket, makes the loop's length predictable.
+    for row in range(first, min(max(stop, first + 2), len(keys))):
         found = row if keys[np.uintp(row)] == key else found
     return found
 

@@ -1,5 +1,6 @@
 """What is done to each file. Importing this is cheap; the models load when the work begins."""
 
+import gc
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
@@ -19,6 +20,11 @@ _WARM_UP = (
     "Text.1\n\nNotes\n1 See Ann Lee, A Book (York 1990), 5.\n\nReferences\nLee, A. "
     "(1991): A Title. York."
 )
+
+
+def collect_garbage_rarely() -> None:
+    """Records have no cycles, and searching them for some would take a sixth of the time."""
+    gc.set_threshold(500_000)
 
 
 class Source(NamedTuple):

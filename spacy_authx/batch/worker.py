@@ -20,7 +20,7 @@ import psutil
 from ..errors import AuthxError, Status
 from ..reading.options import MEGABYTE
 from ..records import Result
-from .job import Job, Outcome, Source
+from .job import Job, Outcome, Source, collect_garbage_rarely
 
 _START = (
     "import sys; sys.path[:] = sys.argv[1:]; from spacy_authx.batch.worker import serve; serve()"
@@ -103,6 +103,7 @@ class Worker:
 def serve() -> None:
     """The worker's side."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The keeper decides when to stop.
+    collect_garbage_rarely()
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # What a library prints must not get among the answers.
     requests = _listen(sys.stdin.buffer, exits=True)

@@ -11,7 +11,7 @@ import typer
 
 from ..batch import pool
 from ..batch.inputs import PAPERS, find_sources
-from ..batch.job import Job, Outcome
+from ..batch.job import Job, Outcome, collect_garbage_rarely
 from ..batch.journal import Journal
 from ..errors import AuthxError
 from ..export.citations import printable
@@ -34,6 +34,7 @@ def run_batch(
     scheduler: str | None,
     resume: bool,
 ) -> None:
+    collect_garbage_rarely()
     output = file_of(output)
     format = format_for(format, output)
     journal = Journal(output) if output and not is_device(output) else None

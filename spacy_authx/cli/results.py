@@ -58,10 +58,12 @@ def authors(
 
 
 def _read(paths: list[Path], output: Path | None) -> Iterator[Result]:
+    from ..batch.job import collect_garbage_rarely
     from ..export.jsonl import read_results
     from ..reading.files import files_in
     from ..replacing import require_apart
 
+    collect_garbage_rarely()
     files = [file for path in paths for file in files_in(path, {".jsonl"})]
     if not files:
         raise AuthxError(f"There is no jsonl in {', '.join(map(str, paths))}. Run `extract` first.")

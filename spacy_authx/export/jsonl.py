@@ -27,8 +27,10 @@ def to_line(result: Result) -> bytes:
         record["message"] = result.message
     if result.unread_pages:
         record["unread_pages"] = result.unread_pages
-    record["references"] = list(map(to_record, result.references))
-    return _dumps(record).encode(errors="backslashreplace") + b"\n"
+    # One reference at a time, so that a long list's records are never all in memory.
+    references = ", ".join([_dumps(to_record(reference)) for reference in result.references])
+    line = f'{_dumps(record)[:-1]}, "references": [{references}]}}\n'
+    return line.encode(errors="backslashreplace")
 
 
 def to_record(reference: Reference) -> dict[str, Any]:

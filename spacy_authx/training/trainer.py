@@ -88,7 +88,7 @@ def _settled(
     """Make the choices that are left to "auto"."""
     firsts = {mark.labels[0] for text in labelled for mark in text.marks}
     has_fields = not firsts <= {"AUTHOR", "OTHER", "UNKNOWN", *PART_LABELS}
-    # Constraints are noisy, and must not drown a base or many labels. A few labels only correct them.
+    # Constraints are noisy, and must not drown a base or many labels. A few only correct them.
     names_lead = (
         bool(n_unlabelled) and not has_base and not has_fields and len(labelled) < MANY_LABELS
     )
