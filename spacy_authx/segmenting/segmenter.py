@@ -10,6 +10,7 @@ from typing import Any, Literal, NamedTuple, get_args
 import numpy as np
 
 from ..chain.labeller import Labeller
+from ..chain.sequences import Sequences
 from ..chain.templates import Templates
 from ..errors import AuthxError
 from ..knowledge.lexicon import Lexicon
@@ -92,10 +93,14 @@ class Segmenter:
         """In two passes: the second knows what the first found around each line."""
         attributes, offsets = LineAttributes(lines), lines.offsets
         hashes = self.lines.templates.hashes(attributes, offsets)
-        more = self.lines_again.templates.hashes(
-            Hindsight(attributes, self.lines.labels(hashes, offsets)), offsets
+        first, second = self.lines.labels(hashes, offsets), self.lines_again.labeller
+        rows = second.index.find(hashes)
+        del hashes  # In a long book, these are the largest array.
+        more = second.index.find(
+            self.lines_again.templates.hashes(Hindsight(attributes, first), offsets)
         )
-        return self.lines_again.labels(np.hstack([hashes, more]), offsets)
+        del attributes
+        return second.model.predict(Sequences(np.hstack([rows, more]), offsets)).best_labels()
 
     @cached_property
     def _note_tagger(self) -> NoteTagger:

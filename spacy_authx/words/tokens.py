@@ -23,7 +23,7 @@ class Tokens:
         """With `whole_words`, only white space and slashes divide tokens, as in the thesis."""
         self.texts = texts
         joined = "".join(texts).encode("utf-32-le", "surrogatepass")
-        self._codes = np.minimum(np.frombuffer(joined, np.uint32), LAST_CODE, dtype=np.intp)
+        self._codes = np.minimum(np.frombuffer(joined, np.uint32), LAST_CODE)
         self.text_starts = offsets_of(list(map(len, texts)))
         self.characters = tables().kinds.take(self._codes)
         self.offsets = np.zeros(len(texts) + 1, np.int64)  # text n has offsets[n]:offsets[n + 1]

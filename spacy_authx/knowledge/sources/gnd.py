@@ -48,11 +48,11 @@ def read_gnd(
                     untyped.append((person, entry))
 
     triples = pyoxigraph.parse(stream, pyoxigraph.RdfFormat.from_extension(syntax), lenient=True)
-    role_of = _ROLES.get
+    role_of = {pyoxigraph.NamedNode(name): role for name, role in _ROLES.items()}.get
     while True:
         try:
             for triple in triples:
-                role = role_of(triple.predicate.value)
+                role = role_of(triple.predicate)
                 if role is None:
                     continue
                 if role <= _PERSONAL:
