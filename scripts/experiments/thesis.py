@@ -48,32 +48,22 @@ def _questions(bench: Bench) -> Iterator[str]:
 
     usual, names = bench.train("thesis"), bench.data.folder / "names"
     baseline = bench.word_figures(usual)
-    related = KnowledgeBase.build(
-        [*names.glob("tib-sid-*"), *names.glob("socabstracts*"), *names.glob("nber*")]
+    near, far = (
+        [file for prefix in prefixes.split() for file in sorted(names.glob(f"{prefix}*"))]
+        for prefixes in ("tib-sid socabstracts nber", "acl glottolog langsci opencit")
     )
-    other = KnowledgeBase.build(
-        [
-            *names.glob("acl*"),
-            *names.glob("glottolog*"),
-            *names.glob("langsci*"),
-            *names.glob("opencit*"),
-        ]
-    )
-    trimmed = KnowledgeBase.build(
-        [*names.glob("tib-sid-*"), *names.glob("socabstracts*"), *names.glob("nber*")],
-        max_names=other.size,
-    )
+    related = KnowledgeBase.build(near)
+    unrelated = KnowledgeBase.build(far, max_names=related.size)
     yield _question(
         "RQ1: Does a related list of names help?",
         "Sowiport's names beat the GND's by 0.01 to 0.05, also at equal size.",
         "related",
-        {"related": run(lexicon=related.lexicon), "related, trimmed": run(lexicon=trimmed.lexicon),
-        "unrelated": run(lexicon=other.lexicon), "all lists": baseline},
+        {"related": run(lexicon=related.lexicon), "unrelated": run(lexicon=unrelated.lexicon)},
     ) + (
-        "\n\nRelated are the German library catalogue, sociology and economics "
-        f"({related.size:,} names; "
-        f"{trimmed.size:,} trimmed). Unrelated are linguistics and Crossref ({other.size:,})."
-    )  # fmt: skip
+        f"\n\nEach list has {related.size:,} names. Related are a German library catalogue, "
+        "sociology and economics; unrelated are linguistics and Crossref. All our lists together "
+        f"give {baseline['f']:.3f}. In the thesis, merging lists did not help."
+    )
     yield _question(
         "RQ2: BIEO or BIO?",
         "BIO is better by 0.01 to 0.02.",
