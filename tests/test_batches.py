@@ -80,13 +80,16 @@ def test_a_file_that_hangs_crashes_or_swells_costs_only_itself(tmp_path, sabotag
 @pytest.mark.parametrize("stop, name", [("SIGINT", "out.jsonl"), ("SIGKILL", "out.bib")])
 def test_resume_loses_and_doubles_nothing(stop, name, papers, sabotaged, tmp_path):
     out, journal = write(tmp_path / name, "old"), tmp_path / f"{name}.partial"
+    # A shell's background jobs ignore Ctrl-C, and would pass that on.
     process = psutil.Popen(
-        [*COMMAND, "extract", tmp_path / "in", "-o", out], env=os.environ | sabotaged
+        [*COMMAND, "extract", tmp_path / "in", "-o", out],
+        env=os.environ | sabotaged,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
     wait_for(lambda: journal.exists() and journal.read_bytes().count(b"\n") == 30)
     workers = process.children()
     process.send_signal(getattr(signal, stop))
-    assert process.wait() and out.read_text() == "old"
+    assert process.wait(60) and out.read_text() == "old"
     wait_for(
         lambda: (
             not any(
