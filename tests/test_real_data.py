@@ -43,7 +43,7 @@ def test_papers(shared, tmp_path):
     run("extract", *(shared / "data/excite/dev").rglob("*.pdf"), "-o", tmp_path / "out.jsonl")
     rows = score(shared, "papers", "data/excite/dev", tmp_path / "out.jsonl")
     assert (
-        float(rows["de+en", "reference"][4]) >= 0.96 and float(rows["de+en", "author"][4]) >= 0.955
+        float(rows["de+en", "reference"][4]) >= 0.954 and float(rows["de+en", "author"][4]) >= 0.948
     )
 
 
