@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from .api import read, write
     from .errors import AuthxError, ReadError
-    from .pipeline.annotations import references
+    from .pipeline.doc_records import references
     from .pipeline.gold import make_doc
     from .records import Name, Reference, Result
 
@@ -20,7 +20,7 @@ __all__ = [
 _HOMES = {
     "api": ("read", "write"),
     "errors": ("AuthxError", "ReadError"),
-    "pipeline.annotations": ("references",),
+    "pipeline.doc_records": ("references",),
     "pipeline.gold": ("make_doc",),
     "records": ("Name", "Reference", "Result"),
 }

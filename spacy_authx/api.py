@@ -10,8 +10,9 @@ from spacy.tokens import Doc
 
 from .errors import ReadError
 from .formats import choose_format, writer_of
-from .pipeline.annotations import references
-from .pipeline.papers import SOURCE, PaperInput
+from .pipeline.doc_records import references
+from .pipeline.papers import SHA256, SOURCE, UNREAD_PAGES, PaperInput
+from .reading.files import read_bytes, sha256_of
 from .reading.options import ReadOptions
 from .reading.reader import NO_TEXT_REMEDY, read_paper
 from .records import Result
@@ -29,14 +30,15 @@ def read(path: str | PathLike, *, lang: str = "xx", **options: Any) -> PaperInpu
 
         require_tesseract(settings.ocr_languages)
     try:
-        paper = read_paper(Path(path), settings)
+        content = read_bytes(Path(path), settings, unpack=False)
+        paper = read_paper(content, settings)
     except ReadError as error:
         raise ReadError(error.status, f"{path}: {error}") from None
     if paper.unread_pages:
         warnings.warn(
             f"{path}: no usable text on pages {paper.unread_pages}. {NO_TEXT_REMEDY}", stacklevel=2
         )
-    return PaperInput.of(paper, str(path), lang)
+    return PaperInput.of(paper, str(path), sha256_of(content), lang)
 
 
 def write(
@@ -53,9 +55,12 @@ def _as_results(items: Iterable[Doc | Result]) -> Iterator[Result]:
         if isinstance(item, Result):
             yield item
             continue
-        found, source = references(item), item.user_data.get(SOURCE, f"doc {number}")
-        yield (
-            Result(source, references=found)
-            if found
-            else Result(source, "no_references", "No references were found.")
+        result = Result(
+            item.user_data.get(SOURCE, f"doc {number}"),
+            references=references(item),
+            unread_pages=list(item.user_data.get(UNREAD_PAGES, ())),
+            sha256=item.user_data.get(SHA256),
         )
+        if not result.references:
+            result.status, result.message = "no_references", "No references were found."
+        yield result

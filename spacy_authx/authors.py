@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from functools import lru_cache
+from hashlib import blake2b
 
 from .records import Name, Result
 from .words.particles import PARTICLES, TRAILING_PARTICLES
@@ -40,10 +41,13 @@ class Census:
 
     def __init__(self) -> None:
         self._tallies: dict[Key, _Tally] = defaultdict(_Tally)
-        self._n_papers = 0
+        self._papers: set[str] = set()
 
     def add(self, result: Result) -> None:
-        self._n_papers += 1
+        """A paper that was counted already, or a copy of one, is passed over."""
+        if not result.references or (paper := _identity(result)) in self._papers:
+            return
+        self._papers.add(paper)
         for reference in result.references:
             for name in reference.authors:
                 self._count(name).as_author += 1
@@ -52,18 +56,13 @@ class Census:
 
     def authors(self, limit: int | None = None) -> list[Author]:
         """The most cited first."""
-        full_names = defaultdict(list)
-        for key in self._tallies:
-            if key[2] and not _is_abbreviated(key):
-                full_names[key[0], key[1], key[2][0][0][0]].append(key)
         merged: dict[Key, list[_Tally]] = {
-            k: [t] for k, t in self._tallies.items() if not _is_abbreviated(k)
+            key: [tally] for key, tally in self._tallies.items() if not _is_abbreviated(key)
         }
-        for key, tally in self._tallies.items():
-            if _is_abbreviated(key):
-                candidates = full_names.get((key[0], key[1], key[2][0][0][0]), ()) if key[2] else ()
-                fitting = [full for full in candidates if _fits(key, full)]
-                merged.setdefault(fitting[0] if len(fitting) == 1 else key, []).append(tally)
+        abbreviated = [key for key in self._tallies if _is_abbreviated(key)]
+        full_names = _full_names_of(abbreviated, list(merged))
+        for key in abbreviated:
+            merged.setdefault(full_names.get(key, key), []).append(self._tallies[key])
         ranked = sorted(
             merged, key=lambda key: -sum(t.as_author + t.as_editor for t in merged[key])
         )
@@ -77,7 +76,7 @@ class Census:
             return _Tally()
         form = name.family, name.given or "", name.suffix or ""
         tally = self._tallies[_key(*form)]
-        tally.papers.add(self._n_papers)
+        tally.papers.add(len(self._papers))
         tally.forms[form] += 1
         return tally
 
@@ -109,11 +108,34 @@ def _is_abbreviated(key: Key) -> bool:
     return all(abbreviated for _, abbreviated in key[2])
 
 
-def _fits(short: Key, full: Key) -> bool:
-    pairs = zip(short[2], full[2], strict=False)
-    return len(short[2]) <= len(full[2]) and all(
-        name.startswith(start) for (start, _), (name, _) in pairs
-    )
+def _identity(result: Result) -> str:
+    """Without a checksum the source alone will not do: each saved Doc may be called "doc 1"."""
+    if result.sha256:
+        return result.sha256
+    cited = [
+        (reference.text, [name.family for name in reference.authors + reference.editors])
+        for reference in result.references
+    ]
+    return blake2b(ascii((result.source, cited)).encode(), digest_size=16).hexdigest()
+
+
+def _full_names_of(abbreviated: list[Key], full: list[Key]) -> dict[Key, Key]:
+    """For each abbreviation that fits just one full name, that name.
+
+    Each full name is abbreviated in the ways that its namesakes are, so no pairs are compared.
+    """
+    ways: dict[tuple[str, str], set[tuple[int, ...]]] = defaultdict(set)
+    for family, suffix, given in abbreviated:
+        if given:
+            ways[family, suffix].add(tuple(len(start) for start, _ in given))
+    fitting: dict[Key, set[Key]] = {key: set() for key in abbreviated}
+    for key in full:
+        family, suffix, given = key
+        for lengths in ways.get((family, suffix), ()):
+            starts = tuple((name[:n], True) for (name, _), n in zip(given, lengths, strict=False))
+            if len(starts) == len(lengths) and (family, suffix, starts) in fitting:
+                fitting[family, suffix, starts].add(key)
+    return {short: keys.pop() for short, keys in fitting.items() if len(keys) == 1}
 
 
 def _row(tallies: list[_Tally], ambiguous: bool) -> Author:

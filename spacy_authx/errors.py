@@ -10,6 +10,10 @@ Status = Literal[
 BAD_RECORD = (ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError)
 
 
+def is_failure(status: Status) -> bool:
+    return status not in ("ok", "no_references")
+
+
 class AuthxError(ValueError):
     """The command line shows this as a message, without a traceback."""
 

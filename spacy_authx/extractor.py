@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from .errors import AuthxError
+from .model_files import find_model_files
 from .reading.paper import Paper
 from .records import Reference
 from .segmenting.citation import Citation
-from .segmenting.segmenter import SEGMENTER_FILE, Input, Segmenter
+from .segmenting.segmenter import Input, Segmenter
 from .tagging.inheritance import inherit
-from .tagging.tagger import TAGGER_FILE, Tagger
+from .tagging.tagger import Tagger
 
 
 @dataclass
@@ -27,14 +27,8 @@ class Extractor:
         """The packaged models, or those in the folder of a saved pipeline."""
         if model is None:
             return cls(Tagger.packaged(), Segmenter.packaged())
-        taggers, segmenters = (sorted(model.glob(f"*/{n}")) for n in (TAGGER_FILE, SEGMENTER_FILE))
-        if len(taggers) != 1:
-            raise AuthxError(
-                f"{model} is not the folder of a pipeline with one author_crf. Give the folder "
-                "that `spacy-authx train` wrote, or the `model-best` folder of `spacy train`."
-            )
-        segmenter = Segmenter.load(segmenters[0]) if segmenters else Segmenter.packaged()
-        return cls(Tagger.from_folder(taggers[0].parent), segmenter)
+        files = find_model_files(model)
+        return cls(Tagger.from_folder(files.tagger.parent), Segmenter.load(files.segmenter))
 
     def references(self, papers: Sequence[Paper]) -> list[list[Reference]]:
         found = self.segmenter.segment(papers, self.input)

@@ -14,6 +14,7 @@ Writer = Callable[[Iterable[Result], BinaryIO], None]
 FORMATS = {
     "jsonl": ("export.jsonl", ".jsonl .ndjson"),
     "csv": ("export.csv", ".csv"),
+    "csv-comma": ("export.csv", ""),
     "csl-json": ("export.csl", ".json .csl"),
     "bibtex": ("export.bibtex", ".bib .bibtex"),
     "ris": ("export.ris", ".ris"),
@@ -40,4 +41,5 @@ def choose_format(name: str | None, path: Path | None, default: str = "jsonl") -
 
 
 def writer_of(name: str) -> Writer:
-    return import_module(f"{__package__}.{FORMATS[name][0]}").write
+    module = import_module(f"{__package__}.{FORMATS[name][0]}")
+    return module.write_with_commas if name == "csv-comma" else module.write

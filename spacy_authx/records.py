@@ -1,7 +1,7 @@
 """What comes out: names, references, and the result for one file."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 from .errors import Status
 
@@ -34,7 +34,7 @@ class Reference:
     origin: Origin = "list"
     authors: list[Name] = field(default_factory=list)
     editors: list[Name] = field(default_factory=list)
-    et_al: bool = False
+    et_al: bool = False  # The authors are cut short.
     type: WorkType | None = None
     year: str | None = None
     title: str | None = None
@@ -51,6 +51,17 @@ class Reference:
     # With n-best: the best readings, this one first, each with its probability.
     readings: list["Reference"] = field(default_factory=list, repr=False)
     probability: float | None = None
+    editors_et_al: bool = False
+
+    def is_cut_short(self, names: list[Name]) -> bool:
+        """`names` is its own list of authors or of editors."""
+        return self.editors_et_al if names is self.editors else self.et_al
+
+    def mark_cut_short(self, names: list[Name]) -> None:
+        if names is self.editors:
+            self.editors_et_al = True
+        else:
+            self.et_al = True
 
 
 @dataclass(slots=True)
@@ -62,3 +73,6 @@ class Result:
     message: str | None = None
     references: list[Reference] = field(default_factory=list)
     unread_pages: list[int] = field(default_factory=list)
+    sha256: str | None = None  # of the file's bytes
+    # The release, model and options that it depends on, if a batch made it.
+    settings: dict[str, Any] = field(default_factory=dict, compare=False, repr=False)

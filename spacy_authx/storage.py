@@ -12,8 +12,6 @@ from .errors import AuthxError
 
 Arrays = dict[str, np.ndarray]
 
-PACKAGED = Path(__file__).parent / "data"
-
 
 def pack(kind: str, version: int, settings: dict[str, Any], arrays: Arrays) -> bytes:
     """Write a zip of .npy files. The same content always gives the same bytes."""

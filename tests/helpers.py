@@ -1,16 +1,25 @@
 """Invented input, and the command line as users run it."""
 
+import io
 import json
 import os
 import subprocess
 import sys
 import textwrap
+import time
+import warnings
 from pathlib import Path
+from unittest import mock
 
+import pytest
 from reportlab.pdfgen.canvas import Canvas
+
+from spacy_authx.cli import main
 
 ROOT = Path(__file__).parent.parent
 SAMPLE = ROOT / "assets/sample"
+FAULTS = ROOT / "tests/data/faults"
+posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX")
 COMMAND = [sys.executable, "-m", "spacy_authx"]
 
 EXAMPLE = "Andretta, G./Baethge, M. 1994: Übergang wohin? Göttingen."
@@ -39,16 +48,53 @@ PAPER = f"{PROSE}\n\nLiteratur\n\n" + "\n".join(REFERENCES) + "\n"
 
 
 def run(*arguments, status=0, env=None, **options):
-    """Output is bytes, and messages are text."""
-    done = subprocess.run(
-        [*COMMAND, *map(str, arguments)],
-        capture_output=True,
-        env=os.environ | (env or {}),
-        **options,
-    )
+    """Output is bytes, and messages are text. Without options, it saves starting Python."""
+    arguments = list(map(str, arguments))
+    if env or set(options) - {"input"}:
+        environment = os.environ | (env or {})
+        done = subprocess.run(
+            [*COMMAND, *arguments], capture_output=True, env=environment, **options
+        )
+    else:
+        done = _run_here(arguments, options.get("input", b""))
     done.stderr = done.stderr.decode(errors="replace")
     assert "Traceback" not in done.stderr and done.returncode == status, done.stderr
     return done
+
+
+def _run_here(arguments, input):
+    stdin, stdout, stderr = (
+        io.TextIOWrapper(io.BytesIO(content), "utf-8", write_through=True)
+        for content in (input, b"", b"")
+    )
+    streams = {
+        "argv": ["spacy-authx", *arguments],
+        "stdin": stdin,
+        "stdout": stdout,
+        "stderr": stderr,
+    }
+    with mock.patch.multiple(sys, **streams), warnings.catch_warnings():
+        warnings.simplefilter("default", UserWarning)
+        with pytest.raises(SystemExit) as ended:
+            main()
+    status = ended.value.code or 0
+    if isinstance(status, str):
+        print(status, file=stderr)
+        status = 1
+    return subprocess.CompletedProcess(
+        arguments, status, stdout.buffer.getvalue(), stderr.buffer.getvalue()
+    )
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+def saved_results(path):
+    return [json.loads(line) for line in path.read_bytes().splitlines()]
 
 
 def results_of(*arguments, **options):

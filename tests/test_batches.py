@@ -2,17 +2,27 @@
 
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
-import time
 
 import psutil
 import pytest
 
-from tests.helpers import COMMAND, FAMILIES, PAPER, families, make_pdf, results_of, run, write
-
-posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX")
+from spacy_authx.batch import cluster
+from tests.helpers import (
+    COMMAND,
+    FAMILIES,
+    PAPER,
+    families,
+    make_pdf,
+    posix,
+    results_of,
+    run,
+    wait_for,
+    write,
+)
 
 # Stands in for the faults of a PDF library. Python runs it when each worker starts.
 SABOTAGE = """
@@ -37,14 +47,10 @@ def sabotaged(tmp_path):
 
 @pytest.fixture
 def papers(tmp_path):
-    return [write(tmp_path / f"in/{n:02}{' waits' * (n == 30)}.txt", PAPER) for n in range(40)]
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
+    return [
+        write(tmp_path / f"in/{n:02}{' waits' if n == 30 else ''}.txt", PAPER + "\n" * n)
+        for n in range(40)
+    ]
 
 
 def sources(path):
@@ -76,6 +82,75 @@ def test_a_file_that_hangs_crashes_or_swells_costs_only_itself(tmp_path, sabotag
     assert "hangs.txt (timeout)" in done.stderr
 
 
+def test_a_worker_that_never_starts_is_given_up(papers, tmp_path, monkeypatch):
+    site = write(tmp_path / "site/sitecustomize.py", "import time; time.sleep(600)")
+    monkeypatch.setenv("PYTHONPATH", str(site.parent))
+    monkeypatch.setattr("spacy_authx.batch.worker.START_SECONDS", 0.5)
+    assert "did not start" in run("extract", papers[0], "-o", tmp_path / "a.csv", status=1).stderr
+    assert not list(tmp_path.glob("*a.csv*"))
+
+
+def test_no_thread_reads_standard_input_while_numpy_is_imported(papers, tmp_path):
+    """On Windows that is a deadlock, so here it is made a crash."""
+    trap = (
+        "import os, stat, sys\n"
+        "def audit(event, details):\n"
+        "    if event == 'import' and details[0] == 'numpy' and stat.S_ISFIFO(os.fstat(0).st_mode):\n"
+        "        os.abort()\n"
+        "sys.addaudithook(audit)"
+    )
+    site = write(tmp_path / "site/sitecustomize.py", trap)
+    options = {"env": {"PYTHONPATH": str(site.parent)}, "stdin": subprocess.DEVNULL}
+    assert families(*results_of("extract", papers[0], **options)) == FAMILIES
+
+
+@posix
+def test_links_are_followed_and_loops_are_not(tmp_path):
+    own, linked = write(tmp_path / "in/z/a.txt", PAPER), write(tmp_path / "else/b.txt", PAPER)
+    write(tmp_path / "not given.txt", PAPER)
+    links = {
+        "linked": linked.parent,
+        "again": own.parent,
+        "z/top": tmp_path / "in",
+        "up": tmp_path,
+        "x.pdf": "y.pdf",
+        "y.pdf": "x.pdf",
+    }
+    for name, target in links.items():
+        (tmp_path / "in" / name).symlink_to(target)
+    results = results_of("parse", tmp_path / "in", tmp_path / "else/../in/z/a.txt", status=1)
+    assert [(os.path.relpath(r["source"], tmp_path / "in"), r["status"]) for r in results] == [
+        ("linked/b.txt", "ok"), ("x.pdf", "unreadable"), ("y.pdf", "unreadable"), ("z/a.txt", "ok")
+    ]  # fmt: skip
+
+
+def test_our_own_output_is_no_paper(tmp_path, trained):
+    paper, results = write(tmp_path / "in/a.txt", PAPER), tmp_path / "results.jsonl"
+    run("parse", tmp_path / "missing", paper, "-o", results, status=1)
+    for format in (
+        "jsonl",
+        "csv",
+        "csv-comma",
+        "csl-json",
+        "bibtex",
+        "ris",
+        "tei",
+        "html",
+        "table",
+    ):
+        run("convert", results, "--format", format, "-o", paper.with_name(f"{format}.txt"))
+    for format in ("jsonl", "csv", "table"):
+        run("authors", results, "--format", format, "-o", paper.with_name(f"authors {format}"))
+    table = paper.with_name("table.txt")
+    write(paper.with_name("from PowerShell.txt"), table.read_text("utf-8").encode("utf-16"))
+    shutil.copytree(trained, tmp_path / "in/model")
+    assert [result["source"] for result in results_of("parse", tmp_path / "in")] == [str(paper)]
+    assert "no paper" in run("parse", table, status=1).stderr
+    with paper.with_name("redirected.txt").open("wb") as stream:
+        subprocess.run([*COMMAND, "parse", tmp_path / "in"], stdout=stream, check=True)
+    assert sources(paper.with_name("redirected.txt")) == [str(paper)]
+
+
 @posix
 @pytest.mark.parametrize("stop, name", [("SIGINT", "out.jsonl"), ("SIGKILL", "out.bib")])
 def test_resume_loses_and_doubles_nothing(stop, name, papers, sabotaged, tmp_path):
@@ -87,6 +162,9 @@ def test_resume_loses_and_doubles_nothing(stop, name, papers, sabotaged, tmp_pat
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
     wait_for(lambda: journal.exists() and journal.read_bytes().count(b"\n") == 30)
+    for options in ([], ["--resume"]):
+        second = run("extract", tmp_path / "in", "-o", out, *options, status=1)
+        assert "Another run is writing" in second.stderr
     workers = process.children()
     process.send_signal(getattr(signal, stop))
     assert process.wait(60) and out.read_text() == "old"
@@ -100,9 +178,11 @@ def test_resume_loses_and_doubles_nothing(stop, name, papers, sabotaged, tmp_pat
     )
 
     write(journal, journal.read_bytes()[:-40])
-    papers[0].write_text("changed, but done already")
+    stopped = journal.read_bytes()
+    assert "Add --resume" in run("extract", tmp_path / "in", "-o", out, status=1).stderr
+    assert journal.read_bytes() == stopped
+    papers[0].write_text("changed after it was done")
     run("extract", tmp_path / "in", "-o", out, "--resume")
-    papers[0].write_text(PAPER, encoding="utf-8")
     run("extract", tmp_path / "in", "-o", tmp_path / f"whole{out.suffix}")
     assert (
         out.read_bytes() == (tmp_path / f"whole{out.suffix}").read_bytes() and not journal.exists()
@@ -196,3 +276,22 @@ def test_a_cluster_survives_losing_a_worker(papers, sabotaged, tmp_path):
     assert all(
         families(result) == FAMILIES for result in results_of("convert", tmp_path / "out.jsonl")
     )
+
+
+def test_a_cluster_without_the_right_workers_is_refused(papers, tmp_path, monkeypatch):
+    distributed = pytest.importorskip("distributed")
+    monkeypatch.setattr(cluster, "EMPTY_SECONDS", 0.5)
+    with distributed.LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None) as dask:
+        arguments = "extract", papers[0], "--scheduler", dask.scheduler_address
+        assert "has no workers" in run(*arguments, status=1).stderr
+        older = write(
+            tmp_path / "spacy_authx-0.1.0.dist-info/METADATA", "Name: spacy-authx\nVersion: 0.1.0\n"
+        )
+        command = [sys.executable, "-m", "distributed.cli.dask_worker", dask.scheduler_address]
+        command += "--host=127.0.0.1", "--no-nanny", "--no-dashboard"
+        monkeypatch.setattr(cluster, "EMPTY_SECONDS", 60)
+        with subprocess.Popen(command, cwd=older.parent.parent) as process:
+            try:
+                assert "another version of spacy-authx (0.1.0)" in run(*arguments, status=1).stderr
+            finally:
+                process.kill()

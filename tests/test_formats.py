@@ -17,7 +17,7 @@ from spacy.tokens import DocBin
 
 import spacy_authx
 from spacy_authx import Name, Reference, Result
-from tests.helpers import FAMILIES, PAPER, results_of, run, write
+from tests.helpers import FAMILIES, FAULTS, PAPER, results_of, run, write
 
 NASTY = "=1+1 </script><b onclick=x>&amp; \\input{x} 50% $a_b$ } \x0b end"
 AUTHORS = [
@@ -65,12 +65,11 @@ def test_pandoc_gets_the_same_names(saved, name, reader):
         for key in ("dropping-particle", "non-dropping-particle"):
             if key in person:
                 person["family"] = f"{person.pop(key)} {person['family']}"
+        person.pop("comma-suffix", None)
     assert items[0]["author"] == CSL and items[0]["editor"] == [{"family": "Ost", "given": "Uta"}]
-    assert (items[0]["type"], items[0]["note"], len({item["id"] for item in items})) == (
-        "chapter",
-        "printed text",
-        3,
-    )
+    printed = items[0]["annote" if reader == "bibtex" else "note"]
+    assert (items[0]["type"], printed) == ("chapter", "printed text")
+    assert len({item["id"] for item in items}) == 3
     assert "\\input" in items[2]["title"] and "50%" in items[2]["title"]
 
 
@@ -118,7 +117,7 @@ def test_tei(saved):
 
 def test_csv_has_a_row_for_each_name_and_no_formula(saved):
     content = saved("a.csv").read_bytes()
-    rows = list(csv.DictReader(io.StringIO(content.decode("utf-8-sig"), newline="")))
+    rows = list(csv.DictReader(io.StringIO(content.decode("utf-8-sig"), newline=""), delimiter=";"))
     assert content.startswith(b"\xef\xbb\xbf") and len(rows) == 12
     assert [(row["family"], row["role"]) for row in rows[2:5]] == [
         ("Dörr", "author"),
@@ -196,7 +195,7 @@ def test_a_windows_console_gets_what_it_can_show(saved):
 def test_authors_are_folded_and_initials_joined(saved):
     def paper(*authors, editors=()):
         return Result(
-            "a.pdf", references=[Reference("x", authors=list(authors), editors=list(editors))]
+            "doc 1", references=[Reference("x", authors=list(authors), editors=list(editors))]
         )
 
     results = saved(
@@ -238,3 +237,93 @@ def test_authors_are_folded_and_initials_joined(saved):
         .splitlines()[1]
         .startswith("von Beyme,Klaus,2,1,2,false,")
     )
+
+
+def exported(path, format):
+    return run("parse", path, "--format", format).stdout.decode("utf-8-sig")
+
+
+@pytest.mark.parametrize(
+    "format, separator, decimal_mark", [("csv", ";", ","), ("csv-comma", ",", ".")]
+)
+def test_csv_has_every_reference(format, separator, decimal_mark):
+    rows = list(
+        csv.DictReader(io.StringIO(exported(FAULTS / "nameless.txt", format)), delimiter=separator)
+    )
+    assert [row["text"] for row in rows] == (FAULTS / "nameless.txt").read_text(
+        "utf-8"
+    ).splitlines()
+    assert re.fullmatch(rf"[01][{decimal_mark}]\d+", rows[0]["confidence"])
+
+
+def test_csv_does_not_repeat_a_long_text(saved):
+    long = Reference("Ost, U., " * 1000, authors=[Name("Ost", "U.")] * 1000, title="Dorf")
+    content = saved("a.csv", [Result("a", references=[long])]).read_text("utf-8")
+    assert (content.count(long.text), content.count("Dorf")) == (1, 1000)
+
+
+def test_each_list_has_its_own_et_al(tmp_path):
+    chapter = (FAULTS / "et-al-editors.txt").read_text("utf-8").splitlines()[0]
+    lines = (
+        chapter,
+        chapter.replace("A. (2004)", "A. et al. (2004)"),
+        "Dies. (2005): Das Amt. Bonn.",
+    )
+    source = write(tmp_path / "a.txt", "\n".join(lines))
+    [result] = results_of("parse", source)
+    flags = [(r.get("et_al"), r.get("editors_et_al")) for r in result["references"]]
+    assert flags == [(None, True), (True, True), (True, None)]
+    entries = bibtexparser.parse_string(exported(source, "bibtex")).entries
+    assert [(e["author"], e["etal"]) for e in entries] == [
+        ("Lee, A.", "editor"), ("Lee, A.", "author, editor"), ("Lee, A.", "author")
+    ]  # fmt: skip
+    assert entries[0]["editor"] == "Meier, B." and "note" not in entries[0]
+    rows = csv.DictReader(io.StringIO(exported(source, "csv-comma")))
+    assert [row["et_al"] for row in rows] == ["false", "true", "true", "true", "true"]
+
+
+def test_ris_puts_names_where_importers_look():
+    chapter, book = rispy.loads(exported(FAULTS / "et-al-editors.txt", "ris"))
+    assert chapter["secondary_authors"] == ["Meier, B."]
+    assert book["tertiary_authors"] == ["Falk, Ute"] and "secondary_authors" not in book
+    [report] = rispy.loads(exported(FAULTS / "body-comma.txt", "ris"))
+    assert report["authors"] == ["Ministerium für Arbeit Gesundheit und Soziales"]
+
+
+def test_csl_has_the_suffix_where_zotero_reads_it(saved):
+    assert json.loads(saved("a.json").read_bytes())[0]["author"][1] == {
+        "family": "King",
+        "given": "M. L., Jr.",
+    }
+
+
+def test_a_key_names_one_work_in_every_run(tmp_path):
+    works = [
+        "Weber, Max (1984): Die Stadt. Tübingen: Mohr.",
+        "Weber, Max (1984): Das Dorf. Tübingen: Mohr.",
+        "Weber, Max (1984): Das Dorf. Band 2. Tübingen: Mohr.",
+        "Weber, Alfred (1984): Die Stadt. Tübingen: Mohr.",
+    ]
+
+    def keys(lines):
+        return re.findall(
+            r"@\w+\{(.*),", exported(write(tmp_path / "a.txt", "\n".join(lines)), "bibtex")
+        )
+
+    first = keys(works)
+    assert keys(works[::-1]) == first[::-1] and len(set(first)) == 4
+    assert keys(["Weber, M. (1984a). Die Stadt. Mohr.", works[0]]) == [first[0], f"{first[0]}-2"]
+
+
+def test_tei_has_the_envelope_of_grobids_schema(saved):
+    def tags(element):
+        return [child.tag.rpartition("}")[2] for child in element]
+
+    _, text = ElementTree.parse(saved("a.xml")).getroot()
+    found, failed = text[1]
+    assert (tags(text), tags(found), tags(failed)) == (
+        ["body", "back"],
+        ["head", "listBibl"],
+        ["head", "p"],
+    )
+    assert tags(found[1]) == ["biblStruct"] * 3 and found[0].text == "a.pdf"

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 import unicodedata
 import warnings
 
@@ -12,7 +13,7 @@ from spacy_authx import AuthxError
 from spacy_authx.knowledge.base import KnowledgeBase
 from spacy_authx.knowledge.sources import gnd
 from spacy_authx.knowledge.sources.reader import SourceOptions
-from tests.helpers import run, write
+from tests.helpers import FAULTS, run, write
 
 NAMES = [("Müller", "Jörg", 1), ("von Beyme", "Klaus", 1)]
 TURTLE = unicodedata.normalize(
@@ -42,6 +43,13 @@ SOURCES = {
     "wide.txt": "Last Name\tFirst Name\nMüller\tJörg\nvon Beyme\tKlaus\n".encode("utf-16"),
     "dspace.csv": 'id,dc.contributor.author[de],dc.title\n7,"Müller, Jörg||Beyme, Klaus von",Dorf\n',
     "totals.csv": "family,given,count\nMüller,Jörg,1.00E+00\nvon Beyme\0,Klaus,1.0\nTotal,,2\n",
+    "prefixed.csv": "id,author_first_name,author_last_name\n1,Jörg,Müller\n2,Klaus,von Beyme\n",
+    "german.csv": "Vorname des Autors;Autor Nachname\nJörg;Müller\nKlaus;von Beyme\n",
+    "french.csv": "Prénom;Nom\nJörg;Müller\nKlaus;von Beyme\n",
+    "two persons.csv": "Author 1 first name,Author 1 last name,Author 2 first name,Author 2 last name\nJörg,Müller,Klaus,von Beyme\n",
+    "title.csv": "Autoren\nNachname;Vorname\nMüller;Jörg\nvon Beyme;Klaus\n",
+    "title and no header.csv": "Autoren;\nMüller;Jörg\nvon Beyme;Klaus\n",
+    "stray byte.tsv": "Müller\t".encode() + "Jörg\nvon Beyme\tKlaus\n".encode("cp1252"),
     "semicolons.csv": "Müller;Jörg\nvon Beyme;Klaus\n",
     "quoted.csv": '"Müller","Jörg",1\n"von Beyme","Klaus",1\n',
     "one column.txt": "Müller, Jörg\n\nBeyme, Klaus von\n",
@@ -132,6 +140,7 @@ def test_a_bad_record_is_reported_and_ends_nothing(name, bad, tmp_path):
     [
         ("", "empty"),
         ("Jörg Müller\nKlaus von Beyme\n", "told apart"),
+        ("Spalte A;Spalte B\nJörg;Müller\nKlaus;Meier\nUte;Weiß\n", "seem to come first"),
         ("[{", "JSON"),
         ("<a/>", "No names"),
         ('Werk,Von wem\nDorf,"Lenz, Otto"\n', "told apart"),
@@ -201,3 +210,21 @@ def test_every_printed_form_matches(printed, tmp_path):
     lexicon = KnowledgeBase.build([write(tmp_path / "names.tsv", "Weber\tMax Karl\n")]).lexicon
     *name, year = explain(f"{printed} (1922)", lexicon, ConstraintSettings())[1]
     assert [label[0] for label in name] == ["B"] + ["I"] * (len(name) - 1) and year == "O"
+
+
+@pytest.mark.parametrize("prefix", ["", "marc:"])
+@pytest.mark.parametrize("declared", [True, False])
+def test_indented_marc(prefix, declared, tmp_path):
+    xml = (FAULTS / "indented-marc.xml").read_text("utf-8")
+    xml = re.sub(r"<(/?)(?=\w)", rf"<\1{prefix}", xml if declared else xml.partition("\n")[2])
+    xml = xml.replace("xmlns=", "xmlns:marc=") if prefix else xml
+    run(
+        "kb",
+        "build",
+        write(tmp_path / "names", unicodedata.normalize("NFD", xml)),
+        "-o",
+        tmp_path / "a.kb",
+    )
+    assert run("kb", "export", tmp_path / "a.kb").stdout.decode().splitlines()[1:] == [
+        "Tessmer\tAndré\t1", "de Brugge\tWim\t1", "von Arnswald\tUte\t1"
+    ]  # fmt: skip

@@ -1,5 +1,6 @@
 """The components, as spaCy's users meet them."""
 
+import json
 import pickle
 import random
 import subprocess
@@ -250,3 +251,38 @@ def test_a_last_line_that_is_only_a_number(nlp):
 def test_a_name_does_not_end_inside_a_bracket(nlp):
     doc = nlp("Ahlers, Regine (Ÿ¤¤¡) Aspekte der Arbeit. Lernen im Beruf. Wiesbaden: Campus.")
     assert [entity.text for entity in doc.ents] == ["Ahlers, Regine"]
+
+
+@pytest.mark.parametrize("text", [REFERENCES[3], PAPER])
+@pytest.mark.parametrize(
+    "copied",
+    [
+        lambda doc: Doc.from_docs([doc]),
+        lambda doc: doc[:].as_doc(),
+        lambda doc: doc[:].as_doc(copy_user_data=True),
+        lambda doc: Doc(doc.vocab).from_json(json.loads(json.dumps(doc.to_json()))),
+        lambda doc: next(DocBin(docs=[doc]).get_docs(doc.vocab)),
+    ],
+    ids=["from_docs", "as_doc", "as_doc with user data", "json", "docbin without user data"],
+)
+def test_records_survive_a_copy(copied, text, nlp):
+    doc = nlp(text)
+    assert spacy_authx.references(copied(doc)) == spacy_authx.references(doc) != []
+
+
+def test_records_of_joined_and_cut_docs():
+    nlp = all_three()
+    docs = list(nlp.pipe([*REFERENCES[:2], PROSE, PAPER]))
+    records = [record for doc in docs for record in spacy_authx.references(doc)]
+    assert spacy_authx.references(Doc.from_docs(docs)) == records
+    for copy_user_data in (False, True):
+        part = docs[-1].spans["references"][3].as_doc(copy_user_data=copy_user_data)
+        assert spacy_authx.references(part) == [records[5]]
+
+
+def test_another_models_records_are_kept_or_missed_aloud(trained):
+    doc = spacy.load(trained)(REFERENCES[3])
+    kept = Doc(doc.vocab).from_json(doc.to_json(underscore=["reference_record"]))
+    assert spacy_authx.references(kept) == spacy_authx.references(doc)
+    with pytest.raises(spacy_authx.AuthxError, match="lost its records"):
+        spacy_authx.references(Doc(doc.vocab).from_json(doc.to_json()))

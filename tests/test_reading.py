@@ -15,6 +15,7 @@ from reportlab.pdfgen.canvas import Canvas
 import spacy_authx
 from tests.helpers import (
     FAMILIES,
+    FAULTS,
     PAPER,
     PROSE,
     REFERENCES,
@@ -42,12 +43,16 @@ TEXTS = {
     "utf-16 without a mark": LIST.encode("utf-16-le"),
     "utf-8 with a mark": LIST.encode("utf-8-sig"),
     "windows": LIST.replace("\n", "\r\n").encode("cp1252"),
+    "one line from windows": LIST.encode().replace("München".encode(), "München".encode("cp1252")),
+    "one letter from windows": LIST.encode("utf-8-sig").replace("ü".encode(), b"\xfc", 1),
+    "mac roman": LIST.encode("mac-roman"),
     "old mac line ends": LIST.replace("\n", "\r"),
     "decomposed": unicodedata.normalize("NFD", LIST),
     "hard spaces": LIST.replace(" ", "\xa0"),
     "blank lines": LIST.replace("\n", "  \n\n"),
     "bullets": "\n".join(f"•\t{line}" for line in REFERENCES),
     "dashes": "\n".join(f"- {line}" for line in REFERENCES),
+    "markdown": "\n".join(f"{'*+'[n // 3]} {line}" for n, line in enumerate(REFERENCES)),
     "numbers": "\n".join(f"{n}. {line}" for n, line in enumerate(REFERENCES, 1)),
     "keys": "\n".join(f"[Ab{n}7] {line}" for n, line in enumerate(REFERENCES)),
     "gzip": gzip.compress(LIST.encode()),
@@ -79,6 +84,46 @@ def test_text_as_people_save_it(command, tmp_path):
         command, *(write(tmp_path / f"{name}.txt", content) for name, content in TEXTS.items())
     )
     assert dict(zip(TEXTS, map(families, results), strict=True)) == dict.fromkeys(TEXTS, FAMILIES)
+    for name, result in zip(TEXTS, results, strict=True):
+        assert [reference["text"] for reference in result["references"]] == REFERENCES, name
+
+
+def test_a_stray_byte_in_a_long_list(sample_references, tmp_path):
+    lines = [
+        *sample_references.read_text("utf-8").splitlines(),
+        "Иванов И. И. (1990): „Село“. Москва.",
+    ]
+    last = "Köhler, Udo (2000): Titel. Ulm, S. 3–9."
+    mixed = write(tmp_path / "mixed.txt", "\n".join([*lines, ""]).encode() + last.encode("cp1252"))
+    clean = write(tmp_path / "clean.txt", "\n".join([*lines, last]))
+    first, second = results_of("parse", mixed, clean)
+    assert first["references"] == second["references"]
+
+
+def test_a_dash_is_a_bullet_or_an_author(nlp):
+    bulleted = spacy_authx.references(nlp((FAULTS / "bullets.md").read_text("utf-8")))
+    assert [r.text[:3] for r in bulleted] == ["Mül", "Sta", "Der", "OEC", "Web", "Gru", "*Ha"]
+    assert not any(name.inherited for r in bulleted for name in r.authors)
+    repeated = spacy_authx.references(
+        nlp(f"{REFERENCES[2]}\n- (1988): Die Stadt. Ulm.\n- (1989): Das Dorf. Ulm.")
+    )
+    assert [r.authors[0].family for r in repeated] == ["Dornbusch"] * 3
+
+
+@pytest.mark.parametrize("reader", ["pdfium", "pdfminer"])
+@pytest.mark.parametrize("by_rows", [False, True])
+def test_a_spread_that_was_cut_in_two(reader, by_rows, tmp_path):
+    halves = [(50 + n // 3 * 700, 700 - n % 3 * 14, text) for n, text in enumerate(REFERENCES)]
+    canvas = Canvas(str(tmp_path / "a.pdf"), pagesize=(1400, 842))
+    for left in (0, 700):
+        canvas.setFont("Times-Roman", 9)
+        for line in sorted(halves, key=lambda line: -line[1]) if by_rows else halves:
+            canvas.drawString(*line)
+        canvas.setCropBox((left, 0, left + 700, 842))
+        canvas.showPage()
+    canvas.save()
+    pages = spacy_authx.read(tmp_path / "a.pdf", reader=reader).text.split("\f")
+    assert [page.splitlines() for page in pages[:2]] == [REFERENCES[:3], REFERENCES[3:]]
 
 
 def test_each_bad_file_gets_its_status_and_the_others_run(tmp_path):
@@ -161,8 +206,12 @@ def test_a_scan_names_the_remedy(scans):
 
 
 @pytest.mark.skipif(not shutil.which("tesseract"), reason="needs Tesseract")
-def test_ocr_reads_the_pages_that_need_it(scans):
-    scan, partly = results_of("extract", *scans, "--ocr")
+def test_ocr_reads_the_pages_that_need_it(scans, tmp_path):
+    arguments = "extract", *scans, "-o", tmp_path / "out.jsonl", "--resume"
+    run(*arguments, status=1)
+    run(*arguments, "--ocr")
+    run(*arguments)  # What OCR has read is not given up.
+    scan, partly = results_of("convert", tmp_path / "out.jsonl")
     assert families(scan) == families(partly)[-6:] == FAMILIES and "unread_pages" not in partly
 
 

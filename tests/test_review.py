@@ -101,3 +101,32 @@ def test_one_key_at_a_real_terminal_is_on_disk_at_once(tmp_path):
                 screen += b"q quit"
         process.kill()
     assert b"\x1b[48;2;" in screen and len(answers(tmp_path / "out.jsonl")) == 1
+
+
+def test_spans_in_the_queue_lie_on_its_tokens(sample_references, tmp_path):
+    run("review", sample_references, "--limit", 200, "--queue", tmp_path / "queue.jsonl")
+    for task in answers(tmp_path / "queue.jsonl"):
+        tokens = task["tokens"]
+        assert "".join(token["text"] + " " * token["ws"] for token in tokens) == task["text"]
+        assert task["spans"] and [token["id"] for token in tokens] == list(range(len(tokens)))
+        for span in task["spans"]:
+            edges = tokens[span["token_start"]]["start"], tokens[span["token_end"]]["end"]
+            assert edges == (span["start"], span["end"])
+
+
+def test_a_rejected_span_is_no_gold(tmp_path):
+    places = {"accept": (0, 12), "ignore": (13, 24), "reject": (47, 56)}
+    spans = [
+        {"start": a, "end": b, "label": "AUTHOR", "answer": answer}
+        for answer, (a, b) in places.items()
+    ]
+    gold = write(
+        tmp_path / "gold.jsonl", json.dumps({"text": EXAMPLE, "spans": spans, "answer": "accept"})
+    )
+    assert run("evaluate", gold).stdout.decode().splitlines()[1].split() == [
+        "AUTHOR",
+        "1.000",
+        "1.000",
+        "1.000",
+        "1",
+    ]

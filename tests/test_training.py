@@ -1,6 +1,7 @@
 """Training, through the command line, `spacy train` and Python."""
 
 import json
+import shutil
 import subprocess
 import sys
 
@@ -19,6 +20,11 @@ NAMES = SAMPLE / "names.tsv"
 def author_f1(model, tmp_path):
     run("evaluate", SAMPLE, "--model", model, "-o", tmp_path / "scores.json")
     return json.loads((tmp_path / "scores.json").read_bytes())["AUTHOR"]["f"]
+
+
+def files_of(folder):
+    files = (file for file in folder.rglob("*") if file.is_file())
+    return {file.relative_to(folder).as_posix(): file.read_bytes() for file in files}
 
 
 def spacy_command(*arguments):
@@ -98,19 +104,33 @@ def test_papers_are_read_in_workers_and_a_bad_one_is_reported(tmp_path):
     )
 
 
-def test_a_failed_run_leaves_the_last_model(tmp_path):
-    write(tmp_path / "model/config.cfg", "old"), write(tmp_path / "model/meta.json", "{}")
+def test_a_failed_run_leaves_the_last_model(trained, tmp_path):
+    model = shutil.copytree(trained, tmp_path / "model")
     options = "train", "--names", NAMES, "--references", write(tmp_path / "few.txt", EXAMPLE)
-    assert (
-        "match only 0 times in 1 references"
-        in run(*options, "-o", tmp_path / "model", status=1).stderr
-    )
-    assert (tmp_path / "model/config.cfg").read_text() == "old"
-    assert "is no pipeline" in run(*options, "-o", tmp_path, status=1).stderr
-    assert (
-        "max_steps"
-        in run(*options, "--set", "max_steps=many", "-o", tmp_path / "new", status=1).stderr
-    )
+    assert "match only 0 times in 1 references" in run(*options, "-o", model, status=1).stderr
+    assert files_of(model) == files_of(trained)
+    assert "max_steps" in run(*options, "--set", "max_steps=many", "-o", model, status=1).stderr
+
+
+def test_train_replaces_only_what_it_wrote(trained, sample_references, tmp_path):
+    options = "train", "--names", NAMES, "--references", sample_references, "--set", "max_steps=1"
+    spacy.blank("de").to_disk(tmp_path / "foreign")
+    extended = spacy.load(trained)
+    extended.add_pipe("sentencizer")
+    extended.to_disk(tmp_path / "saved elsewhere")
+    extended.to_disk(shutil.copytree(trained, tmp_path / "saved in place"))
+    write(tmp_path / "notes/a.txt", "mine")
+    for folder in list(tmp_path.iterdir()):
+        before = files_of(folder)
+        assert "is left as it is" in run(*options, "-o", folder, status=1).stderr
+        assert files_of(folder) == before
+
+    own = shutil.copytree(trained, tmp_path / "own")
+    note = write(own / "note.txt", "mine")
+    for _ in range(2):
+        run(*options, "-o", own)
+    assert note.read_text() == "mine" and spacy.load(own)(EXAMPLE).text == EXAMPLE
+    assert files_of(own)["author_crf/tagger.zip"] != files_of(trained)["author_crf/tagger.zip"]
 
 
 def test_a_model_never_uses_another_lexicon(trained, tmp_path):

@@ -1,35 +1,39 @@
 """From the paths that a user gives, to the files of a batch."""
 
+import os
+import sys
 import warnings
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from ..errors import AuthxError, ReadError
-from ..reading.files import STDIN, files_in, head_of, is_pdf, naming, opened, read_bytes, suffix_of
+from ..errors import AuthxError
+from ..reading.files import STDIN, is_pdf, naming, peek, read_bytes
+from ..reading.folders import files_in, identity, suffix_of
 from ..reading.options import ReadOptions
+from ..reading.own_output import kind_of_output
+from ..replacing import is_device
 from .job import Source
 
 # Word files and web pages are taken too, so that each gets its message.
 PAPERS = frozenset(["", *".pdf .txt .text .md .doc .docx .odt .rtf .htm .html .mhtml".split()])
 
 
-def find_sources(
-    paths: Sequence[Path], options: ReadOptions, ignored: Sequence[Path] = ()
-) -> list[Source]:
-    """Each file once, in a stable order. In folders, the `ignored` files are passed over."""
-    sources: dict[Path, Source] = {}
-    own, others = {path.resolve() for path in ignored}, []
-    for path in paths:
-        if path == STDIN:
+def find_sources(paths: Sequence[Path], options: ReadOptions) -> list[Source]:
+    """Each file once, in a stable order."""
+    sources: dict[Hashable, Source] = {}
+    others = []
+    for path in dict.fromkeys(paths):
+        if path == STDIN or is_device(path):  # A pipe can be read only once, and only from here.
             with naming(path):
-                sources.setdefault(path, Source("-", read_bytes(path, options)))
+                sources[path] = Source(str(path), read_bytes(path, options, unpack=False))
             continue
         for file in files_in(path):
-            if file != path and (file.resolve() in own or not _is_paper(file)):
-                others += [file] * (file.resolve() not in own)
+            if file == path or _is_paper(file):
+                place = identity(file.parent), os.path.normcase(file.name)
+                sources.setdefault(place, Source(str(file), file.absolute()))
             else:
-                sources.setdefault(file.absolute(), Source(str(file), file.absolute()))
+                others.append(file)
     if not sources:
         raise AuthxError(f"There are no PDF or text files in {', '.join(map(str, paths))}.")
     if others:
@@ -41,12 +45,22 @@ def find_sources(
 
 
 def _is_paper(file: Path) -> bool:
-    if not file.is_file():
-        return (
-            file.is_symlink() and not file.exists()
-        )  # A broken link is reported; a pipe would hang.
-    if suffix_of(file) in PAPERS:
+    """What cannot be opened may be a paper, and so gets a result that says why."""
+    if not os.path.isfile(file):
+        return os.path.isdir(file) or not os.path.exists(file)  # A pipe would hang.
+    if _is_redirected_output(file):
+        return False
+    if suffix_of(file) == ".pdf":
         return True
-    with suppress(ReadError), opened(file) as stream:
-        return is_pdf(head_of(stream))
+    head = peek(file)
+    return is_pdf(head) or (suffix_of(file) in PAPERS and not kind_of_output(head))
+
+
+def _is_redirected_output(file: Path) -> bool:
+    """As in `extract . > out.txt`, where the file is still empty."""
+    status = file.stat()
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(OSError, ValueError, AttributeError):
+            if status.st_ino and os.path.samestat(status, os.fstat(stream.fileno())):
+                return True
     return False

@@ -1,14 +1,17 @@
 """What is done to each file. Importing this is cheap; the models load when the work begins."""
 
 import gc
+import json
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from ..errors import ReadError, Status
+from ..errors import ReadError, Status, is_failure
 from ..export.jsonl import from_line, to_line
+from ..model_files import model_fingerprint
+from ..reading.files import sha256_of
 from ..reading.options import ReadOptions
 from ..records import Result
 
@@ -27,9 +30,19 @@ def collect_garbage_rarely() -> None:
     gc.set_threshold(500_000)
 
 
+@cache
+def release() -> str:
+    from importlib.metadata import version
+
+    return version("spacy-authx")
+
+
 class Source(NamedTuple):
     name: str
     content: Path | bytes
+
+    def sha256(self) -> str | None:
+        return sha256_of(self.content)
 
 
 @dataclass
@@ -41,22 +54,30 @@ class Outcome:
     message: str | None
     n_references: int
     line: bytes
+    _result: Result | None = None
 
     @classmethod
     def of(cls, result: Result) -> "Outcome":
-        outcome = cls(
-            result.source, result.status, result.message, len(result.references), to_line(result)
-        )
-        outcome.__dict__["result"] = result
-        return outcome
+        size = len(result.references)
+        return cls(result.source, result.status, result.message, size, to_line(result), result)
 
-    @cached_property
+    @classmethod
+    def of_line(cls, line: bytes) -> "Outcome":
+        record = json.loads(line)
+        size = len(record.get("references") or ())
+        return cls(record["source"], record.get("status", "ok"), record.get("message"), size, line)
+
+    @property
     def result(self) -> Result:
-        return from_line(self.line)
+        return self._result or from_line(self.line)
 
     @property
     def failed(self) -> bool:
-        return self.status not in ("ok", "no_references")
+        return is_failure(self.status)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Between processes, the line alone is much quicker."""
+        return vars(self) | {"_result": None}
 
 
 @dataclass(frozen=True)
@@ -74,15 +95,6 @@ class Job:
         """The time for one file."""
         return self.timeout or (3600 if self.reading.ocr else 300)
 
-    @cached_property
-    def extractor(self) -> "Extractor":
-        from ..extractor import Extractor
-
-        loaded = Extractor.load(self.model)
-        return replace(
-            loaded, input=self.input, n_best=self.n_best, min_confidence=self.min_confidence
-        )
-
     def prepare(self) -> None:
         """Raise whatever would fail for every file."""
         if self.reading.ocr:
@@ -91,17 +103,18 @@ class Job:
             require_tesseract(self.reading.ocr_languages)
         from ..reading.text import paper_from_text
 
-        self.extractor.references([paper_from_text(_WARM_UP)])
+        self._extractor().references([paper_from_text(_WARM_UP)])
 
-    def run(self, source: Source) -> Result:
+    def run(self, source: Source, sha256: str | None) -> Result:
         from ..reading.reader import NO_TEXT_REMEDY, read_paper
 
+        extractor = self._extractor()
         try:
             paper = read_paper(source.content, self.reading, text_only=self.input == "references")
         except ReadError as error:
-            return Result(source.name, error.status, error.message)
+            return self.failure(source, sha256, error)
         result = Result(
-            source.name, "ok", None, self.extractor.references([paper])[0], paper.unread_pages
+            source.name, "ok", None, extractor.references([paper])[0], paper.unread_pages
         )
         if paper.unread_pages:
             result.message = (
@@ -119,7 +132,68 @@ class Job:
                 "Some references seem to run over several lines. `parse` takes each line for one "
                 "reference; `extract` joins them."
             )
+        result.sha256, result.settings = sha256, self._settings(result.status, paper.has_ocr)
         return result
+
+    def failure(self, source: Source, sha256: str | None, error: ReadError) -> Result:
+        settings = self._settings(error.status, self.reading.ocr)
+        return Result(source.name, error.status, error.message, sha256=sha256, settings=settings)
+
+    def has_other_model_than(self, earlier: Result) -> bool:
+        return earlier.settings.get("model", self._fingerprint) != self._fingerprint
+
+    def would_repeat(self, earlier: Result) -> bool:
+        """Whether the same content needs no second reading.
+
+        A result that took a password, OCR or a raised limit stays good without them.
+        """
+        if earlier.status in ("unreadable", "encrypted"):
+            return False  # Trying is quick, and the password is not saved.
+        if is_failure(earlier.status):
+            return earlier.settings == self._settings(earlier.status, self.reading.ocr)
+        has_scans = bool(earlier.unread_pages) or "ocr" in earlier.settings
+        wanted = self._settings(earlier.status, has_scans and self.reading.ocr)
+        return earlier.settings in (wanted, {"ocr": earlier.settings.get("ocr")} | wanted)
+
+    def _settings(self, status: Status, has_ocr: bool) -> dict[str, Any]:
+        """What a result depends on, beside its file. Options that are off are left out."""
+        reading = self.reading
+        settings: dict[str, Any] = {
+            "release": release(),
+            "model": self._fingerprint,
+            "input": self.input,
+            "reader": reading.reader,
+            "n_best": self.n_best,
+            "min_confidence": self.min_confidence,
+            "ocr": has_ocr and reading.ocr_languages,
+        }
+        if status in ("too_large", "timeout"):
+            settings |= {
+                "timeout": self.seconds,
+                "max_memory": self.max_memory,
+                "max_megabytes": reading.max_megabytes,
+                "max_pages": reading.max_pages,
+                "max_line_length": reading.max_line_length,
+            }
+        return {name: value for name, value in settings.items() if value}
+
+    @cached_property
+    def _fingerprint(self) -> str:
+        return model_fingerprint(self.model)
+
+    def _extractor(self) -> "Extractor":
+        loaded = _load(self.model, self._fingerprint)
+        return replace(
+            loaded, input=self.input, n_best=self.n_best, min_confidence=self.min_confidence
+        )
+
+
+@lru_cache(2)
+def _load(model: Path | None, fingerprint: str) -> "Extractor":
+    """The fingerprint tells a folder that was trained anew from the one that is loaded."""
+    from ..extractor import Extractor
+
+    return Extractor.load(model)
 
 
 def _looks_wrapped(lines: list[str]) -> bool:

@@ -1,11 +1,16 @@
 """The results so far, on disk beside the output, so that a stopped batch can be finished."""
 
-import json
-import shutil
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Generator, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import BinaryIO
 
-from .job import Outcome
+from ..errors import AuthxError
+from ..export.jsonl import read_file, renamed, saved_lines
+from ..replacing import replacing
+from .job import Job, Outcome, Source
+from .resuming import Plan, plan
 
 
 class Journal:
@@ -13,41 +18,72 @@ class Journal:
 
     def __init__(self, output: Path) -> None:
         self.path = output.with_name(output.name + ".partial")
+        self._is_needed = self.path.exists()
+        self._n_sources = 0
+        # Where lines begin: those of other files, and that of each source that is done.
+        self._kept: list[int] = []
+        self._done: dict[int, int] = {}
 
-    def start(self, *, resume: bool, finished: Path | None) -> set[str]:
-        """Return the sources that are done. A `finished` jsonl output can be carried on too."""
-        self.path.parent.mkdir(parents=True, exist_ok=True)
-        if resume and finished and finished.exists() and not self.path.exists():
-            shutil.copyfile(finished, self.path)
-        done, length = set(), 0
-        for outcome in self._earlier() if resume and self.path.exists() else ():
-            done.add(outcome.source)
-            length += len(outcome.line)
-        with self.path.open("ab") as stream:
-            stream.truncate(length)
-        return done
+    @property
+    def n_kept(self) -> int:
+        return len(self._kept)
 
-    def record(self, outcomes: Iterable[Outcome]) -> Iterator[Outcome]:
-        """Yield the earlier outcomes, then each new one as soon as it is on disk."""
-        yield from self._earlier()
-        with self.path.open("ab") as stream:
-            for outcome in outcomes:
+    def start(self, sources: Sequence[Source]) -> list[Source]:
+        """Return the sources that are left to do."""
+        if self.path.exists() and self.path.stat().st_size:
+            raise AuthxError(
+                f"{self.path} holds the results of a batch that was stopped. Add --resume to "
+                "finish it, or delete that file to start over."
+            )
+        self.path.touch()
+        self._n_sources = len(sources)
+        return list(sources)
+
+    def resume(self, job: Job, sources: Sequence[Source], finished: Path) -> list[Source]:
+        """Go on from the journal or, without one, from the finished output."""
+        file = self.path if self.path.exists() else finished
+        if not file.exists():
+            return self.start(sources)
+        results = read_file(file, may_be_torn=file == self.path)
+        chosen = plan(job, sources, [replace(result, references=[]) for result in results], file)
+        with replacing(self.path) as stream:
+            self._carry_over(file, chosen, sources, stream)
+        self._n_sources = len(sources)
+        return [source for number, source in enumerate(sources) if number not in self._done]
+
+    def record(self, new: Iterator[Outcome]) -> Generator[Outcome, None, None]:
+        """Yield the outcomes of other files, then each source's, as soon as it is on disk."""
+        with self.path.open("rb") as earlier, self.path.open("ab") as stream:
+
+            def saved(offset: int) -> Outcome:
+                earlier.seek(offset)
+                return Outcome.of_line(earlier.readline())
+
+            yield from map(saved, self._kept)
+            for number in range(self._n_sources):
+                if number in self._done:
+                    yield saved(self._done[number])
+                    continue
+                outcome, self._is_needed = next(new), True
                 stream.write(outcome.line)
                 stream.flush()
                 yield outcome
 
-    def _earlier(self) -> Iterator[Outcome]:
-        with self.path.open("rb") as stream:
-            for line in stream:
-                try:
-                    record = json.loads(line)
-                    facts = (
-                        record["source"],
-                        record["status"],
-                        record.get("message"),
-                        len(record["references"]),
-                    )
-                except (ValueError, KeyError, TypeError):
-                    return
-                if line.endswith(b"\n"):
-                    yield Outcome(*facts, line)
+    def discard_if_unused(self) -> None:
+        """A run that failed before its first result must not pass for a stopped one."""
+        if not self._is_needed:
+            self.path.unlink(missing_ok=True)
+
+    def _carry_over(
+        self, file: Path, chosen: Plan, sources: Sequence[Source], stream: BinaryIO
+    ) -> None:
+        kept, takers = set(chosen.kept), defaultdict(list)
+        for source, result in chosen.reused.items():
+            takers[result].append(source)
+        for result, (_, line) in enumerate(saved_lines(file)):
+            if result in kept:
+                self._kept.append(stream.tell())
+                stream.write(line.strip().encode() + b"\n")
+            for source in takers.get(result, ()):
+                self._done[source] = stream.tell()
+                stream.write(renamed(line, sources[source].name))

@@ -1,6 +1,7 @@
 """A process that does the work, and its keeper. A file that hangs or crashes it costs only itself.
 
-The two talk in pickles, over pipes that nothing else can write to.
+The two talk in pickles, over pipes that nothing else can write to. The worker answers a job with
+`READY` or an error, and a source with its checksum and then its outcome.
 """
 
 import os
@@ -11,15 +12,14 @@ import subprocess
 import sys
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from typing import IO, Any
 
 import psutil
 
-from ..errors import AuthxError, Status
+from ..errors import AuthxError, ReadError
 from ..reading.options import MEGABYTE
-from ..records import Result
 from .job import Job, Outcome, Source, collect_garbage_rarely
 
 _START = (
@@ -27,41 +27,40 @@ _START = (
 )
 # Workers already fill the cores.
 _ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+START_SECONDS = 300  # to load the models, and to compile the kernels on first use
+KILL_SECONDS = 10
 POLL_SECONDS = 0.1
-_CLOSED = None
+READY, _CLOSED = "ready", object()
 
 
 class Worker:
     """Starts its process when there is work, and again after losing it."""
 
-    def __init__(self, job: Job) -> None:
-        self.job = job
+    def __init__(self) -> None:
         self._process: psutil.Popen | None = None
+        self._job: Job | None = None
         self._is_closed = False
 
-    def run(self, source: Source) -> Outcome:
-        process = self._process if self._process and self._process.poll() is None else self._start()
-        _send(process.stdin, source)
-        deadline = time.monotonic() + self.job.seconds
-        failure: tuple[Status, str] | None = None
-        while not failure:
-            with suppress(queue.Empty):
-                outcome = self._answers.get(timeout=min(POLL_SECONDS, self.job.seconds))
-                if outcome is not _CLOSED:
-                    return outcome
-                failure = (
-                    "unreadable",
-                    "Reading it crashed the worker. Try --reader pdfminer, or repair the file.",
-                )
-            failure = failure or self._past_limits(process, deadline)
-        self._kill()
-        return Outcome.of(Result(source.name, *failure))
+    def run(self, job: Job, source: Source) -> Outcome:
+        if not self._process or self._process.poll() is not None:
+            self._start()
+        if job != self._job:
+            self._prepare(job)
+        self._requests.put(source)
+        sha256, deadline = None, time.monotonic() + job.seconds
+        try:
+            sha256 = self._answer(job, deadline)
+            return self._answer(job, deadline)
+        except ReadError as error:
+            self._kill()
+            return Outcome.of(job.failure(source, sha256, error))
 
     def close(self) -> None:
         self._is_closed = True
         self._kill()
 
-    def _start(self) -> psutil.Popen:
+    def _start(self) -> None:
+        self._kill()
         if self._is_closed:
             raise AuthxError("The batch was stopped.")
         self._process = process = psutil.Popen(
@@ -70,82 +69,129 @@ class Worker:
             stdout=subprocess.PIPE,
             env=os.environ | _ONE_THREAD,
         )
-        self._answers = _listen(process.stdout)
-        _send(process.stdin, replace(self.job))
-        if (answer := self._answers.get()) != "ready":
-            self._kill()
-            raise AuthxError(answer or "A worker process could not start.")
-        return process
+        self._requests = _queue_into(process.stdin)
+        self._answers = _queue_from(process.stdout)
 
-    def _past_limits(self, process: psutil.Popen, deadline: float) -> tuple[Status, str] | None:
-        if time.monotonic() > deadline:
-            return "timeout", f"It took more than {self.job.seconds:g} seconds. Raise --timeout."
+    def _prepare(self, job: Job) -> None:
+        self._requests.put(job)
+        try:
+            answer = self._answers.get(timeout=START_SECONDS)
+        except queue.Empty:
+            answer = f"A worker process did not start within {START_SECONDS} seconds."
+        if answer != READY:
+            self._kill()
+            raise AuthxError("A worker process could not start." if answer is _CLOSED else answer)
+        self._job = job
+
+    def _answer(self, job: Job, deadline: float) -> Any:
+        while (remaining := deadline - time.monotonic()) > 0:
+            try:
+                answer = self._answers.get(timeout=min(POLL_SECONDS, remaining))
+            except queue.Empty:
+                if self._megabytes() > job.max_memory:
+                    message = f"It needs more than {job.max_memory:g} MB. Raise --max-memory."
+                    raise ReadError("too_large", message) from None
+                continue
+            if answer is _CLOSED:
+                remedy = "Try --reader pdfminer, or repair the file."
+                raise ReadError("unreadable", f"Reading it crashed the worker. {remedy}")
+            return answer
+        raise ReadError("timeout", f"It took more than {job.seconds:g} seconds. Raise --timeout.")
+
+    def _megabytes(self) -> float:
         with suppress(psutil.Error):
-            family = process, *process.children(recursive=True)
-            if sum(member.memory_info().rss for member in family) > self.job.max_memory * MEGABYTE:
-                return (
-                    "too_large",
-                    f"It needs more than {self.job.max_memory:g} MB. Raise --max-memory.",
-                )
-        return None
+            return sum(member.memory_info().rss for member in _family(self._process)) / MEGABYTE
+        return 0
 
     def _kill(self) -> None:
-        process, self._process = self._process, None
-        if process:
+        process, self._process, self._job = self._process, None, None
+        if not process:
+            return
+        for member in _family(process):
             with suppress(psutil.Error):
-                for member in (*process.children(recursive=True), process):
-                    member.kill()
-            process.wait()
-            with suppress(OSError):
-                process.stdin.close()
+                member.kill()
+        self._requests.put(_CLOSED)
+        with suppress(psutil.Error):
+            process.wait(KILL_SECONDS)
+
+
+def _family(process: psutil.Process | None) -> list[psutil.Process]:
+    """With Tesseract and, under the launcher of a Windows virtual environment, Python itself."""
+    if not process:
+        return []
+    with suppress(psutil.Error):
+        return [*process.children(recursive=True), process]
+    return [process]
 
 
 def serve() -> None:
     """The worker's side."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The keeper decides when to stop.
     collect_garbage_rarely()
-    answers = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # What a library prints must not get among the answers.
-    requests = _listen(sys.stdin.buffer, exits=True)
-    job = requests.get()
+    # The pipes leave the standard streams. What a library prints must not get among the answers,
+    # and on Windows, importing NumPy deadlocks while a thread reads standard input (numpy#24290).
+    incoming, outgoing = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    requests = _queue_from(incoming, on_close=lambda: os._exit(0))  # It ends with its keeper.
+    while True:
+        request = requests.get()
+        if isinstance(request, Job):
+            job = request
+            _send(outgoing, _prepared(job))
+        else:
+            sha256 = request.sha256()
+            _send(outgoing, sha256)
+            _send(outgoing, _outcome(job, request, sha256))
+
+
+def _prepared(job: Job) -> str:
     try:
         job.prepare()
     except (AuthxError, OSError) as error:
-        _send(answers, str(error))
-        os._exit(1)
-    _send(answers, "ready")
-    while True:
-        source = requests.get()
-        try:
-            result = job.run(source)
-        except MemoryError:
-            result = Result(
-                source.name, "too_large", "It needs more memory than there is. Split it."
-            )
-        except Exception as error:
-            result = Result(
-                source.name, "unreadable", f"Reading it failed ({error!r}). Please report this."
-            )
-        _send(answers, replace(Outcome.of(result)))
+        return str(error)
+    return READY
+
+
+def _outcome(job: Job, source: Source, sha256: str | None) -> Outcome:
+    try:
+        return Outcome.of(job.run(source, sha256))
+    except MemoryError:
+        cause = ReadError("too_large", "It needs more memory than there is. Split it.")
+    except Exception as error:
+        cause = ReadError("unreadable", f"Reading it failed ({error!r}). Please report this.")
+    return Outcome.of(job.failure(source, sha256, cause))
 
 
 def _send(pipe: IO[bytes], message: Any) -> None:
-    """If the other side has gone, `_listen` will say so."""
+    """If the other side has gone, the pipe in the other direction says so."""
     with suppress(OSError, ValueError):
         pickle.dump(message, pipe)
         pipe.flush()
 
 
-def _listen(pipe: IO[bytes], exits: bool = False) -> queue.SimpleQueue:
-    """With `exits`, the process ends when the pipe does, so no worker outlives its keeper."""
+def _queue_into(pipe: IO[bytes]) -> queue.SimpleQueue:
+    """A thread does the writing, since a full pipe would hold up the caller without a limit."""
+    messages: queue.SimpleQueue = queue.SimpleQueue()
+
+    def send() -> None:
+        with suppress(OSError), pipe:
+            while (message := messages.get()) is not _CLOSED:
+                _send(pipe, message)
+
+    threading.Thread(target=send, daemon=True).start()
+    return messages
+
+
+def _queue_from(pipe: IO[bytes], on_close: Callable[[], None] | None = None) -> queue.SimpleQueue:
     messages: queue.SimpleQueue = queue.SimpleQueue()
 
     def receive() -> None:
-        with pipe, suppress(EOFError, OSError, pickle.UnpicklingError):
+        with suppress(EOFError, OSError, pickle.UnpicklingError), pipe:
             while True:
                 messages.put(pickle.load(pipe))
-        if exits:
-            os._exit(0)
+        if on_close:
+            on_close()
         messages.put(_CLOSED)
 
     threading.Thread(target=receive, daemon=True).start()

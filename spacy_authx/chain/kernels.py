@@ -231,10 +231,27 @@ def viterbi(
                     best[at, j] = score if score > best[at, j] else best[at, j]
             for j in range(edge):
                 best[at, j] += scores[at, j]
-        following = edge
-        for t in range(stop - 1, first - 1, -1):
-            top = -np.inf
-            for i in range(edge):
-                if best[t, i] + transitions[i, following] > top:
-                    top, path[t] = best[t, i] + transitions[i, following], i
-            following = path[t]
+        _trace_back(best, transitions, first, stop, edge, path)
+
+
+@inlined
+def _trace_back(
+    best: np.ndarray,
+    transitions: np.ndarray,
+    first: int,
+    stop: int,
+    following: int,
+    path: np.ndarray,
+) -> None:
+    for t in range(stop - 1, first - 1, -1):
+        top = -np.inf
+        for i in range(best.shape[1]):
+            if best[t, i] + transitions[i, following] > top:
+                top, path[t] = best[t, i] + transitions[i, following], i
+        following = path[t]
+
+
+@kernel
+def complete_path(best: np.ndarray, transitions: np.ndarray, stop: int, path: np.ndarray) -> None:
+    """Fill path[:stop] with the best way to reach path[stop], from one sequence's Viterbi table."""
+    _trace_back(best, transitions, 0, stop, path[stop], path)

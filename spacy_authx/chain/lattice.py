@@ -101,30 +101,35 @@ class Lattice:
         )  # fmt: skip
         return self._gradient(covariances, (alpha_valued, ahead), (alpha, ahead_valued))
 
-    def ranked_paths(self, sequence: int) -> Iterator[tuple[float, np.ndarray]]:
-        """Every path of one sequence, best first, as its probability and its states.
+    def ranked_paths(self, sequence: int, limit: int) -> Iterator[tuple[float, np.ndarray]]:
+        """The best paths of one sequence, in order, each as its probability and its states.
 
-        An A* search from the end, for which Viterbi's table is an exact heuristic.
+        Every path but the best has a parent: read from the end, it follows the parent, turns to
+        another state once, and then goes Viterbi's way. Viterbi's table says what that costs.
         """
         first, stop = self.offsets[sequence : sequence + 2].tolist()
-        best, edge, order = self._viterbi[0], len(self.labels), count(0, -1)
-        # (-promise, age, the position reached, the score of the path's tail, the tail)
-        frontier: list[tuple] = [(0.0, 0, stop, 0.0, (edge, None))]
-        while frontier:
-            promise, _, t, score, tail = heapq.heappop(frontier)
-            if t == first:
-                states = []
-                while tail[1]:
-                    states.append(tail[0])
-                    tail = tail[1]
-                yield min(np.exp(-promise - self.log_totals[sequence]), 1.0), np.array(states, int)
-                continue
-            arrived = score + self.transitions[:edge, tail[0]].astype(float)
-            # Rounding makes ties exact, so that the newest wins and the search goes deep.
-            promises = (arrived + best[t - 1]).round(4)
-            for state in np.flatnonzero(promises > -np.inf).tolist():
-                longer = arrived[state] + self.scores[t - 1, state], (state, tail)
-                heapq.heappush(frontier, (-promises[state], next(order), t - 1, *longer))
+        best, edge = self._viterbi[0][first:stop], len(self.labels)
+        arrivals = self.transitions[:edge].T.astype(float)  # [following state, state]
+        top = (best[-1] + arrivals[edge]).max() if len(best) else 0.0
+        # (the score lost against the best path, age, the parent, where it turns, to which state)
+        waiting = [(0.0, 0, np.full(len(best) + 1, edge), len(best), edge)]
+        ages = count(1)
+        for remaining in reversed(range(limit)):
+            if not waiting or top == -np.inf:
+                return
+            lost, _, parent, turn, state = heapq.heappop(waiting)
+            path = parent.copy()
+            path[turn] = state
+            kernels.complete_path(best, self.transitions, turn, path)
+            yield min(np.exp(top - lost - self.log_totals[sequence]), 1.0), path[:-1]
+
+            scores = best[:turn] + arrivals[path[1 : turn + 1]]
+            taken = np.arange(turn), path[:turn]
+            costs = np.maximum(scores[taken][:, None] - scores, 0.0)
+            costs[taken] = np.inf
+            for cell in _lowest(costs.ravel(), remaining).tolist():
+                t, other = divmod(cell, edge)
+                heapq.heappush(waiting, (lost + costs[t, other], next(ages), path, t, other))
 
     def _gradient(self, by_state: np.ndarray, *pairs: tuple[np.ndarray, np.ndarray]) -> Gradient:
         """Add the transitions' share: behind[t - 1, i] * step[i, j] * ahead[t, j] for each pair."""
@@ -175,6 +180,12 @@ class Lattice:
         sweep = np.empty_like(self.scores), np.zeros(len(self.scores), np.int64)
         kernels.viterbi(self.scores, self.transitions, self.offsets, *sweep)
         return sweep
+
+
+def _lowest(costs: np.ndarray, n: int) -> np.ndarray:
+    """The places of the n lowest costs that are finite."""
+    places = np.flatnonzero(costs < np.inf)
+    return np.sort(places[costs[places].argpartition(n)[:n]]) if n < len(places) else places
 
 
 class _Restricted(Lattice):

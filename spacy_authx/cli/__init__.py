@@ -51,11 +51,13 @@ def main() -> None:
     except AuthxError as error:
         sys.exit(f"Error: {error}")
     except OSError as error:
-        remedy = " Free some space; `extract` and `parse` then go on with --resume." * (
-            error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-        )
         _discard_output()
-        sys.exit(f"Error: {error.filename or 'The output'}: {error.strerror or error}.{remedy}")
+        if error.errno == errno.EINVAL and os.name == "nt" and not error.filename:
+            sys.exit(1)  # This is how Windows says that a pipe was closed.
+        message = f"Error: {error.filename or 'The output'}: {error.strerror or error}."
+        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            message += " Free some space; `extract` and `parse` then go on with --resume."
+        sys.exit(message)
 
 
 def _show_warning(message: Any, *_: Any, **__: Any) -> None:

@@ -1,24 +1,24 @@
 """Run a batch from the command line: show progress, write as it goes, and sum up."""
 
+import os
 import sys
-import warnings
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 import typer
 
-from ..batch import pool
-from ..batch.inputs import PAPERS, find_sources
-from ..batch.job import Job, Outcome, collect_garbage_rarely
+from ..batch.inputs import find_sources
+from ..batch.job import Job, Outcome, Source, collect_garbage_rarely
 from ..batch.journal import Journal
+from ..batch.running import run
 from ..errors import AuthxError
 from ..export.citations import printable
 from ..formats import writer_of
 from ..progress import progress
-from ..reading.files import STDIN, suffix_of
-from ..replacing import is_device, put_in_place, require_apart
+from ..reading.files import STDIN
+from ..replacing import is_device, locked, require_apart
 from .output import file_of, format_for, opened_output
 
 LISTED = 50
@@ -37,73 +37,56 @@ def run_batch(
     collect_garbage_rarely()
     output = file_of(output)
     format = format_for(format, output)
-    journal = Journal(output) if output and not is_device(output) else None
-    if resume and not journal:
-        raise AuthxError("--resume needs the -o FILE of the batch that was stopped.")
-    own = [journal.path] if journal else []
-    if output and (suffix_of(output) not in PAPERS or _is_our_page(output)):
-        own.append(output)
-    sources = find_sources(inputs, job.reading, own)
-    require_apart(
-        output, (source.content for source in sources if isinstance(source.content, Path))
-    )
-    if journal and output:
-        _protect_results(output, journal, inputs, resume=resume and format != "jsonl")
-        if journal.path.exists() and journal.path.stat().st_size and not resume:
-            warnings.warn(
-                f"Starting over. --resume would have gone on from {journal.path}.", stacklevel=1
+    sources = find_sources(inputs, job.reading)
+    require_apart(output, (s.content for s in sources if isinstance(s.content, Path)))
+    summary, journal = _Summary(), None
+    with ExitStack() as stack:
+        if output and not is_device(output):
+            stack.enter_context(locked(output))
+            if output.exists() and not any(p == STDIN or os.path.exists(p) for p in inputs):
+                raise AuthxError(f"There is no file or folder {inputs[0]}. {output} is kept.")
+            journal = Journal(output)
+            sources = (
+                _resume(journal, job, sources, output, format) if resume else journal.start(sources)
             )
-        done = journal.start(resume=resume, finished=output if format == "jsonl" else None)
-        sources = [source for source in sources if source.name not in done]
-
-    summary = _Summary()
-    try:
-        with closing(pool.run(job, sources, jobs, scheduler)) as running:
-            # A bar would garble a table on the same terminal.
-            outcomes = (
-                running
-                if output is None and sys.stdout.isatty()
-                else _with_progress(running, len(sources))
-            )
-            _write(
-                summary.count(journal.record(outcomes) if journal else outcomes),
-                output,
-                format,
-                journal,
-            )
-    except KeyboardInterrupt:
-        typer.echo(
-            "Stopped." + " Run the same command with --resume to finish." * bool(journal), err=True
-        )
-        raise typer.Exit(130) from None
-    except AuthxError:
-        if journal and not journal.path.stat().st_size:
+        elif resume:
+            raise AuthxError("--resume needs the -o FILE of the batch that was stopped.")
+        try:
+            with ExitStack() as stages:
+                outcomes = stages.enter_context(closing(run(job, sources, jobs, scheduler)))
+                if output or not sys.stdout.isatty():  # A bar would garble a table beside it.
+                    outcomes = stages.enter_context(closing(_with_progress(outcomes, len(sources))))
+                if journal:
+                    outcomes = stages.enter_context(closing(journal.record(outcomes)))
+                _write(summary.count(outcomes), output, format)
+        except KeyboardInterrupt:
+            remedy = " Run the same command with --resume to finish." if journal else ""
+            typer.echo(f"Stopped.{remedy}", err=True)
+            raise typer.Exit(130) from None
+        except AuthxError:
+            if journal:
+                journal.discard_if_unused()
+            raise
+        if journal:
             journal.path.unlink()
-        raise
+    if journal and journal.n_kept:
+        typer.echo(f"Kept the results of {journal.n_kept:,} file(s) from earlier inputs.", err=True)
     summary.show()
-    raise typer.Exit(int(bool(summary.n_failed)))
+    raise typer.Exit(1 if summary.failures else 0)
 
 
-def _protect_results(output: Path, journal: Journal, inputs: Sequence[Path], resume: bool) -> None:
-    if not output.exists():
-        return
-    if not any(path == STDIN or path.exists() for path in inputs):
-        raise AuthxError(f"There is no file or folder {inputs[0]}. {output} is left as it was.")
-    if resume and not journal.path.exists():
+def _resume(
+    journal: Journal, job: Job, sources: list[Source], output: Path, format: str
+) -> list[Source]:
+    if format != "jsonl" and output.exists() and not journal.path.exists():
         raise AuthxError(
             f"{output} is finished, and only jsonl can be added to. Leave out --resume to "
             "replace it."
         )
+    return journal.resume(job, sources, output)
 
 
-def _write(
-    outcomes: Iterable[Outcome], output: Path | None, format: str, journal: Journal | None
-) -> None:
-    if format == "jsonl" and output and journal:
-        for _ in outcomes:
-            pass
-        put_in_place(journal.path, output)
-        return
+def _write(outcomes: Iterable[Outcome], output: Path | None, format: str) -> None:
     with opened_output(output, for_people=format == "table") as stream:
         if format == "jsonl":
             for outcome in outcomes:
@@ -111,29 +94,19 @@ def _write(
                 stream.flush()
         else:
             writer_of(format)((outcome.result for outcome in outcomes), stream)
-    if journal:
-        journal.path.unlink()
 
 
-def _is_our_page(path: Path) -> bool:
-    """An earlier view in the folder of the papers is no input."""
-    if not path.is_file():
-        return False
-    with path.open("rb") as stream:
-        return b'name="generator" content="spacy-authx"' in stream.read(300)
-
-
-def _with_progress(outcomes: Iterable[Outcome], total: int) -> Iterator[Outcome]:
+def _with_progress(outcomes: Iterable[Outcome], total: int) -> Generator[Outcome, None, None]:
     with progress("Reading", total, logged=False) as advance:
         for outcome in outcomes:
-            yield outcome
             advance("")
+            yield outcome
 
 
 class _Summary:
     def __init__(self) -> None:
         self.statuses: Counter[str] = Counter()
-        self.n_references = self.n_failed = 0
+        self.n_references = 0
         self.failures: list[str] = []
         self.remarks: list[str] = []
 
@@ -141,7 +114,6 @@ class _Summary:
         for outcome in outcomes:
             self.statuses[outcome.status] += 1
             self.n_references += outcome.n_references
-            self.n_failed += outcome.failed
             if outcome.failed or (outcome.message and len(self.remarks) < LISTED):
                 lines = self.failures if outcome.failed else self.remarks
                 lines.append(printable(f"{outcome.source} ({outcome.status}): {outcome.message}"))

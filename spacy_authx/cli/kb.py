@@ -39,7 +39,8 @@ def build(
     """Build a knowledge base from sources of names."""
     from ..knowledge.base import KnowledgeBase
     from ..knowledge.sources.reader import SUFFIXES, SourceOptions
-    from ..reading.files import files_in, read_text
+    from ..reading.files import read_text
+    from ..reading.folders import files_in
     from ..replacing import replacing, require_apart
 
     require_apart(output, (file for source in sources for file in files_in(source, SUFFIXES)))

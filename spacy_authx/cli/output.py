@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,11 +12,28 @@ from typing import Any, BinaryIO, cast
 from ..errors import AuthxError
 from ..formats import choose_format
 from ..reading.files import STDIN
+from ..reading.options import MEGABYTE
+from ..reading.own_output import ascii_in
 from ..replacing import replacing
+
+_ANSWER = re.compile(r'[{,]\s*"answer": ?"(?:accept|reject|ignore)"')
 
 
 def file_of(output: Path | None) -> Path | None:
-    return None if output == STDIN else output
+    """None for standard output. Reviewed labels are a person's work, and are never replaced."""
+    if output is None or output == STDIN:
+        return None
+    if holds_answers(output):
+        raise AuthxError(f"{output} holds answers, which would be lost. Choose another name.")
+    return output
+
+
+def holds_answers(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as stream:
+        head = ascii_in(stream.read(MEGABYTE))
+    return bool(_ANSWER.search(head))
 
 
 def format_for(name: str | None, output: Path | None) -> str:

@@ -21,6 +21,7 @@ Results = Annotated[
     list[Path], Argument(metavar="RESULTS...", help="The jsonl of `extract` or `parse`, or -.")
 ]
 _AUTHOR_FORMATS = {".csv": "csv", ".jsonl": "jsonl", ".txt": "table"}
+_SEPARATORS = {"csv": ";", "csv-comma": ","}
 
 
 def convert(results: Results, output: o.Output = None, format: o.Format = None) -> None:
@@ -37,7 +38,7 @@ def authors(
     results: Results,
     output: o.Output = None,
     format: Annotated[
-        str | None, Option(help="csv, jsonl or table. By default csv, or as -o says.")
+        str | None, Option(help="csv, csv-comma, jsonl or table. By default, as -o says.")
     ] = None,
 ) -> None:
     """Count who is cited: one row for each person."""
@@ -47,9 +48,10 @@ def authors(
     output = file_of(output)
     if not format and output:
         format = _AUTHOR_FORMATS.get(output.suffix.lower() or ".csv", output.suffix)
-    format = (format or ("table" if sys.stdout.isatty() else "csv")).lower()
-    if format not in _AUTHOR_FORMATS.values():
-        raise AuthxError(f"Authors cannot be written as {format}. Choose csv, jsonl or table.")
+    format = (format or ("table" if sys.stdout.isatty() else "csv-comma")).lower()
+    if format not in (*_SEPARATORS, "jsonl", "table"):
+        choices = "csv, csv-comma, jsonl or table"
+        raise AuthxError(f"Authors cannot be written as {format}. Choose {choices}.")
     census = Census()
     for result in _read(results, output):
         census.add(result)
@@ -60,7 +62,7 @@ def authors(
 def _read(paths: list[Path], output: Path | None) -> Iterator[Result]:
     from ..batch.job import collect_garbage_rarely
     from ..export.jsonl import read_results
-    from ..reading.files import files_in
+    from ..reading.folders import files_in
     from ..replacing import require_apart
 
     collect_garbage_rarely()
@@ -74,22 +76,14 @@ def _read(paths: list[Path], output: Path | None) -> Iterator[Result]:
 def _write_authors(rows: list["Author"], format: str, stream: BinaryIO) -> None:
     from ..authors import Author
     from ..export.citations import printable
-    from ..export.csv import inert, write_table
+    from ..export.csv import write_table
 
-    if format == "csv":
+    if format in _SEPARATORS:
         cells = (
-            (
-                a.family,
-                a.given,
-                a.as_author,
-                a.as_editor,
-                a.papers,
-                str(a.ambiguous).lower(),
-                "; ".join(a.forms),
-            )
+            (a.family, a.given, a.as_author, a.as_editor, a.papers, a.ambiguous, "; ".join(a.forms))
             for a in rows
         )
-        write_table((column.name for column in fields(Author)), map(inert, cells), stream)
+        write_table((column.name for column in fields(Author)), cells, stream, _SEPARATORS[format])
         return
     if format == "jsonl":
         lines = [json.dumps(asdict(row), ensure_ascii=False) for row in rows]

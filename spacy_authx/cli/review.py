@@ -1,6 +1,5 @@
 """The command `review`."""
 
-import json
 from itertools import islice
 from pathlib import Path
 from typing import Annotated
@@ -35,12 +34,15 @@ def review(
 ) -> None:
     """Label the references that the model is least sure of. `train --labels` takes the answers."""
     from ..extractor import Extractor
-    from ..reading.files import STDIN, files_in
-    from ..replacing import replacing, require_apart
+    from ..reading.files import STDIN
+    from ..reading.folders import files_in
+    from ..replacing import locked, replacing, require_apart
     from ..reviewing import session
     from ..reviewing.answers import Answers
+    from ..reviewing.prodigy import to_task
     from ..reviewing.ranking import rank
     from ..training.corpus import read_papers, read_references
+    from .output import holds_answers
 
     papers, references = list(papers or ()), list(references or ())
     for path in inputs or ():
@@ -53,33 +55,27 @@ def review(
         )
     require_apart(output, papers + references)
     require_apart(queue, [*papers, *references, output])
-    if queue and queue.is_file() and b'"answer"' in queue.read_bytes():
+    if queue and holds_answers(queue):
         raise AuthxError(
             f"{queue} holds answers, which the queue would replace. Choose another name."
         )
-    answers, tagger = Answers(output), Extractor.load(model).tagger
-    texts = [text.text for path in references for text in read_references(path)]
-    texts += [text.text for text in read_papers(papers)]
-    if not texts:
-        raise AuthxError(
-            "There are no references to review. Give papers, references, or the jsonl of `extract`."
-        )
-    doubts = islice(rank(tagger, texts, answers.answered), limit)
-    if not queue:
-        session.review(tagger, doubts, answers)
-        typer.echo(
-            f"{len(answers)} answer(s) in {output}. Train on them with `train --labels`.", err=True
-        )
-        return
-    ranked = list(doubts)
-    with replacing(queue) as stream:
-        for doubt, reference in zip(
-            ranked, tagger.tag([doubt.text for doubt in ranked]), strict=True
-        ):
-            spans = [
-                {"start": start, "end": end, "label": label}
-                for start, end, label in reference.spans
-            ]
-            task = {"text": doubt.text, "spans": spans, "meta": {"margin": round(doubt.margin, 4)}}
-            stream.write(json.dumps(task).encode() + b"\n")
-    typer.echo(f"{len(ranked)} reference(s) in {queue}.", err=True)
+    with locked(queue or output):  # Two reviews would each save over the other's answers.
+        answers, tagger = Answers(output), Extractor.load(model).tagger
+        texts = [text.text for path in references for text in read_references(path)]
+        texts += [text.text for text in read_papers(papers)]
+        if not texts:
+            raise AuthxError(
+                "There are no references to review. Give papers, references, or the jsonl of "
+                "`extract`."
+            )
+        doubts = islice(rank(tagger, texts, answers.answered), limit)
+        if queue:
+            ranked = list(doubts)
+            tagged = tagger.tag([doubt.text for doubt in ranked])
+            with replacing(queue) as stream:
+                stream.writelines(map(to_task, tagged, (doubt.margin for doubt in ranked)))
+            summary = f"{len(ranked)} reference(s) in {queue}."
+        else:
+            session.review(tagger, doubts, answers)
+            summary = f"{len(answers)} answer(s) in {output}. Train on them with `train --labels`."
+    typer.echo(summary, err=True)

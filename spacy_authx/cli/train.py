@@ -52,20 +52,17 @@ def train(
     if not (papers or references or labels):
         raise AuthxError("There is nothing to train on. Give --papers, --references or --labels.")
     from ..batch.job import Job
-    from ..pipeline.training import require_replaceable, train_pipeline
+    from ..pipeline.saving import require_replaceable
+    from ..pipeline.training import require_inputs, train_pipeline
+    from ..replacing import locked
 
-    inputs = {"names": names, "papers": papers, "references": references, "labels": labels}
-    require_replaceable(output, [path for paths in inputs.values() for path in paths or ()])
+    given = {"names": names, "papers": papers, "references": references, "labels": labels}
+    inputs = {key: paths or [] for key, paths in given.items()}
+    require_inputs([path for paths in inputs.values() for path in paths])
     job = Job(reading=ReadOptions(ocr=ocr, password=password), timeout=timeout)
-    train_pipeline(
-        config,
-        {key: paths or [] for key, paths in inputs.items()},
-        base,
-        settings or [],
-        output,
-        job,
-        jobs,
-    )
+    with locked(output):
+        require_replaceable(output)
+        train_pipeline(config, inputs, base, settings or [], output, job, jobs)
     typer.echo(
         f"Saved the pipeline in {output}. Use it with --model, or with spacy.load.", err=True
     )

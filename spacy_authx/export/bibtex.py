@@ -12,9 +12,10 @@ from ..records import Name, Reference, Result
 from .citations import keyed_chunks, page_range, printable
 
 _TYPES = {"article": "article", "chapter": "incollection", "book": "book"}
+# The printed text is an `annote`, because styles print a `note`.
 _FIELDS = {
     "year": "year", "volume": "volume", "issue": "number", "publisher": "publisher",
-    "place": "address", "text": "note",
+    "place": "address", "text": "annote",
 }  # fmt: skip
 # BibTeX counts braces even after a backslash, so they are spelled out.
 _ESCAPES = {sign: "\\" + sign for sign in "&%$#_"} | {
@@ -36,10 +37,13 @@ def write(results: Iterable[Result], stream: BinaryIO) -> None:
 
 def _entry(key: str, reference: Reference) -> Entry:
     values: dict[str, str] = {}
-    for role, names in (("author", reference.authors), ("editor", reference.editors)):
+    roles = {"author": reference.authors, "editor": reference.editors}
+    for role, names in roles.items():
         if names:
-            cut_short = reference.et_al and not values
-            values[role] = " and ".join(map(_name, names)) + " and others" * cut_short
+            values[role] = " and ".join(map(_name, names))
+    # Zotero would make a person of "and others".
+    if cut_short := [role for role, names in roles.items() if reference.is_cut_short(names)]:
+        values["etal"] = ", ".join(cut_short)
     # The extra braces keep the capitals.
     if reference.title:
         values["title"] = f"{{{_escaped(reference.title)}}}"

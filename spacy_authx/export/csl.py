@@ -38,10 +38,10 @@ def _item(key: str, reference: Reference) -> dict[str, Any]:
 
 
 def _name(name: Name) -> dict[str, str]:
-    parts = {
-        "family": name.family,
-        "given": name.given,
-        "suffix": name.suffix,
-        "literal": name.literal,
-    }
+    """Zotero ignores `suffix`. It and CSL's processors find one after the given names."""
+    parts = {"family": name.family, "given": name.given, "literal": name.literal}
+    if name.suffix and name.given:
+        parts["given"] = f"{name.given}, {name.suffix}"
+    elif name.suffix:
+        parts["family"] = f"{name.family} {name.suffix}"
     return {key: value for key, value in parts.items() if value}

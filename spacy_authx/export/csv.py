@@ -1,4 +1,4 @@
-"""One row for each name, and one for each file that gave no references."""
+"""A row for each name, for each reference without names, and for each file without references."""
 
 import csv
 import io
@@ -6,49 +6,70 @@ from collections.abc import Iterable, Iterator
 from operator import attrgetter
 from typing import Any, BinaryIO
 
-from ..records import FIELDS, Result
+from ..records import FIELDS, Reference, Result
 
 _NAME = ("family", "given", "suffix", "literal", "confidence")
 _REFERENCE = ("page", "origin", "type", *FIELDS, "text")
-COLUMNS = ("source", "reference", "role", *_NAME, "inherited", *_REFERENCE, "status", "message")
+_NAME_COLUMNS = ("role", *_NAME, "inherited")
+COLUMNS = ("source", "reference", *_NAME_COLUMNS, *_REFERENCE, "status", "message", "et_al")
+# A longer cell stands in its reference's first row only. Else 3,000 authors would take 150 MB.
+MAX_REPEATED = 2000
 _FORMULA = frozenset("=+-@\t\r\n＝＋－＠")
 _of_name, _of_reference = attrgetter(*_NAME), attrgetter(*_REFERENCE)
 
 
-def write(results: Iterable[Result], stream: BinaryIO) -> None:
-    write_table(COLUMNS, (row for result in results for row in _rows(result)), stream)
+def write(results: Iterable[Result], stream: BinaryIO, separator: str = ";") -> None:
+    write_table(COLUMNS, (row for result in results for row in _rows(result)), stream, separator)
 
 
-def write_table(header: Iterable[str], rows: Iterable[Iterable[Any]], stream: BinaryIO) -> None:
-    """Excel needs the byte-order mark to read UTF-8."""
-    stream.write("\ufeff".encode())
+def write_with_commas(results: Iterable[Result], stream: BinaryIO) -> None:
+    write(results, stream, ",")
+
+
+def write_table(
+    header: Iterable[str], rows: Iterable[Iterable[Any]], stream: BinaryIO, separator: str
+) -> None:
+    """Where Excel expects semicolons, it expects decimal commas too."""
+    decimal_mark = "," if separator == ";" else "."
+    stream.write("\ufeff".encode())  # Excel needs it to read UTF-8.
     text = io.TextIOWrapper(stream, "utf-8", "backslashreplace", newline="")
     try:
-        table = csv.writer(text)
+        table = csv.writer(text, delimiter=separator)
         table.writerow(header)
-        table.writerows(rows)
+        table.writerows(
+            [None if cell is None else _shown(cell, decimal_mark) for cell in row] for row in rows
+        )
     finally:
         text.detach()
 
 
-def inert(cells: Iterable[Any]) -> list[Any]:
-    """An apostrophe keeps a spreadsheet from taking text for a formula."""
-    return ["'" + c if type(c) is str and c.lstrip(" ")[:1] in _FORMULA else c for c in cells]
+def _shown(cell: Any, decimal_mark: str) -> Any:
+    if isinstance(cell, str):  # An apostrophe keeps a spreadsheet from taking text for a formula.
+        return "'" + cell if cell.lstrip(" ")[:1] in _FORMULA else cell
+    if isinstance(cell, bool):
+        return "true" if cell else "false"
+    return str(cell).replace(".", decimal_mark) if isinstance(cell, float) else cell
 
 
-def _rows(result: Result) -> Iterator[list[Any]]:
-    source, outcome = inert([result.source]), inert([result.status, result.message])
+def _rows(result: Result) -> Iterator[tuple]:
+    source, outcome = result.source, (result.status, result.message)
     if not result.references:
-        yield [*source, *[None] * (len(COLUMNS) - 3), *outcome]
+        yield source, None, *_blank(_NAME_COLUMNS), *_blank(_REFERENCE), *outcome, None
     for number, reference in enumerate(result.references, 1):
-        rest = inert(_of_reference(reference)) + outcome
-        for role, names in (("author", reference.authors), ("editor", reference.editors)):
-            for name in names:
-                yield [
-                    *source,
-                    number,
-                    role,
-                    *inert(_of_name(name)),
-                    "true" if name.inherited else "false",
-                    *rest,
-                ]
+        fields = _of_reference(reference)
+        for name, is_cut_short in _names(reference):
+            yield source, number, *name, *fields, *outcome, is_cut_short
+            if len(reference.text) > MAX_REPEATED:
+                fields = tuple(None if len(str(cell)) > MAX_REPEATED else cell for cell in fields)
+
+
+def _names(reference: Reference) -> Iterator[tuple[tuple, bool | None]]:
+    if not reference.authors and not reference.editors:
+        yield _blank(_NAME_COLUMNS), None
+    for role, names in (("author", reference.authors), ("editor", reference.editors)):
+        for name in names:
+            yield (role, *_of_name(name), name.inherited), reference.is_cut_short(names)
+
+
+def _blank(columns: tuple[str, ...]) -> tuple[None, ...]:
+    return (None,) * len(columns)

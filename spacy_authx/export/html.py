@@ -8,7 +8,7 @@ from typing import Any, BinaryIO
 from ..authors import Census
 from ..colors import COLORS
 from ..records import Reference, Result
-from .table import shown
+from .citations import inverted
 
 DOUBTFUL = 0.8
 MOST_CITED = 30
@@ -34,7 +34,7 @@ def _row(reference: Reference) -> tuple:
         for n in names
         if n.span and (n.confidence or 0) < DOUBTFUL and n.confidence is not None
     ]
-    inherited = "; ".join(shown(name) for name in names if name.inherited)
+    inherited = "; ".join(inverted(name) for name in names if name.inherited)
     return reference.text, reference.page, reference.spans, doubts, inherited
 
 

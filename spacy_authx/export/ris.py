@@ -1,5 +1,6 @@
 """RIS, which EndNote, Citavi and Zotero read."""
 
+import re
 from collections.abc import Iterable
 from typing import Any, BinaryIO
 
@@ -13,6 +14,7 @@ _FIELDS = {
     "year": "year", "title": "title", "container": "secondary_title", "volume": "volume",
     "issue": "number", "publisher": "publisher", "place": "place_published", "doi": "doi",
 }  # fmt: skip
+_COMMA = re.compile(" ?, ?")
 
 
 class _Unnumbered(rispy.RisWriter):
@@ -31,8 +33,10 @@ def _record(key: str, reference: Reference) -> dict[str, Any]:
         "type_of_reference": _TYPES.get(reference.type or "", "GEN"),
         "id": key,
         "authors": list(map(_name, reference.authors)),
-        "secondary_authors": list(map(_name, reference.editors)),
     }
+    # A book's A2 are the editors of its series.
+    editors = "tertiary_authors" if reference.type == "book" else "secondary_authors"
+    record[editors] = list(map(_name, reference.editors))
     for ours, theirs in _FIELDS.items():
         if value := getattr(reference, ours):
             record[theirs] = printable(value)
@@ -45,6 +49,7 @@ def _record(key: str, reference: Reference) -> dict[str, Any]:
 
 
 def _name(name: Name) -> str:
-    return printable(
-        name.literal or ", ".join(filter(None, (name.family, name.given, name.suffix)))
-    )
+    """Importers split a name at its first comma, and RIS has no way to escape one."""
+    head = _COMMA.sub(" ", name.literal or name.family or "").strip()
+    separator = ", " if name.given else " "
+    return printable(separator.join(filter(None, (head, name.given, name.suffix))))

@@ -1,6 +1,6 @@
 """TEI, in the shape that GROBID writes: a listBibl of biblStructs for each paper."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import count
 from typing import Any, BinaryIO
 
@@ -12,8 +12,9 @@ from .citations import page_range, printable
 TEI = "http://www.tei-c.org/ns/1.0"
 _ID = "{http://www.w3.org/XML/1998/namespace}id"
 _HEADER = """<teiHeader><fileDesc><titleStmt><title>References</title></titleStmt><publicationStmt>
-<p>Extracted by spacy-authx</p></publicationStmt><sourceDesc><p>The head of each list names its
+<p>Extracted by spacy-authx</p></publicationStmt><sourceDesc><p>The head of each division names its
 source.</p></sourceDesc></fileDesc></teiHeader>"""
+_BODY = "<body><div><p/></div></body>"  # The schema wants one before the back matter.
 
 
 def write(results: Iterable[Result], stream: BinaryIO) -> None:
@@ -23,16 +24,26 @@ def write(results: Iterable[Result], stream: BinaryIO) -> None:
         xml.write_declaration()
         with xml.element(f"{{{TEI}}}TEI", nsmap={None: TEI}):
             xml.write(etree.fromstring(_HEADER))
-            with xml.element("text"), xml.element("back"), xml.element("div", type="references"):
-                for result in results:
-                    with xml.element("listBibl"):
-                        head = etree.Element("head")
-                        head.text = printable(result.source)
-                        if result.message:
-                            _add(head, "note", result.message, type=printable(result.status))
-                        xml.write(head, "\n")
-                        for reference in result.references:
-                            xml.write(_structure(reference, next(numbers)), "\n")
+            with xml.element("text"):
+                xml.write(etree.fromstring(_BODY))
+                with xml.element("back"):
+                    for result in results:
+                        _write_division(xml, result, numbers)
+
+
+def _write_division(xml: Any, result: Result, numbers: Iterator[int]) -> None:
+    """GROBID's schema allows no head in a listBibl."""
+    with xml.element("div", type="references"):
+        with xml.element("head"):
+            xml.write(printable(result.source))
+        if result.message:
+            with xml.element("p"):
+                xml.write(printable(f"{result.status}: {result.message}"))
+        if result.references:
+            with xml.element("listBibl"):
+                for reference in result.references:
+                    xml.write("\n", _structure(reference, next(numbers)))
+    xml.write("\n")
 
 
 def _structure(reference: Reference, number: int) -> Any:

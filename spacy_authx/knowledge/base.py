@@ -11,7 +11,8 @@ from pathlib import Path
 import numpy as np
 
 from ..errors import AuthxError, ReadError
-from ..reading.files import files_in, head_of, naming, opened
+from ..reading.files import head_of, naming, opened
+from ..reading.folders import files_in
 from ..storage import pack, unpack
 from .lexicon import Lexicon
 from .sources.names import Entry

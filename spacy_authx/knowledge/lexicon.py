@@ -11,7 +11,8 @@ import numpy as np
 
 from ..hashing import HashCounter, HashIndex, hash_range, mix
 from ..jit import kernel
-from ..storage import PACKAGED, Arrays, pack, unpack
+from ..model_files import LEXICON_FILE, PACKAGED
+from ..storage import Arrays, pack, unpack
 from ..words.characters import UPPER
 from ..words.cues import Kind, kinds_of
 from ..words.tokens import Tokens, hash_ranges
@@ -82,7 +83,7 @@ class Lexicon:
     @staticmethod
     @cache
     def packaged() -> "Lexicon":
-        return Lexicon.load(PACKAGED / "lexicon.zip")
+        return Lexicon.load(PACKAGED / LEXICON_FILE)
 
     @cached_property
     def fingerprint(self) -> str:

@@ -1,44 +1,21 @@
-"""Write tagged references to a Doc, and read them back."""
+"""Write tagged references to a Doc."""
 
 from collections.abc import Sequence
 from typing import Any
 
-from spacy.tokens import Doc, Span, SpanGroup
+from spacy.tokens import Doc, Span
 
-from ..errors import AuthxError
-from ..export.jsonl import from_record, to_record
 from ..labelled import NAME_LABELS
 from ..records import Reference
 from ..segmenting.citation import Citation
+from . import doc_records
+from .extensions import OF_NAMES, extension_key
+from .papers import FIELDS
 from .tokens import Range, spans_at
-
-FIELDS = "reference_fields"
-EXTENSIONS = ("family_name", "given_name", "name_role", "name_confidence")
-
-
-def references(doc: Doc) -> list[Reference]:
-    """The references that `author_crf` found in the Doc."""
-    if not isinstance(doc, Doc):
-        raise AuthxError(
-            f"Expected a Doc, not {type(doc).__name__}. Pass it through nlp(...) first."
-        )
-    records = doc.spans[FIELDS].attrs.get("references", ()) if FIELDS in doc.spans else ()
-    return [from_record(record) for record in records]
-
-
-def extension_key(name: str, start: int, end: int | None = None) -> Any:
-    """Where spaCy keeps a span's or a token's extension in `user_data`. Going there is quicker."""
-    return "._.", name, start, end
-
-
-def register_extensions() -> None:
-    """One that another package has registered is left as it is."""
-    for name in EXTENSIONS:
-        if not Span.has_extension(name):
-            Span.set_extension(name, default=None)
 
 
 def annotate(doc: Doc, citations: Sequence[Citation], tagged: Sequence[Reference]) -> None:
+    doc_records.forget(doc)
     names: list[tuple[Range, tuple[Any, ...]]] = []
     fields: list[Range] = []
     for citation, reference in zip(citations, tagged, strict=True):
@@ -60,12 +37,14 @@ def annotate(doc: Doc, citations: Sequence[Citation], tagged: Sequence[Reference
         if start >= reach:
             entities.append((start, end, label))
             reach = end
-            for key, value in zip(EXTENSIONS, extensions, strict=True):
+            for key, value in zip(OF_NAMES, extensions, strict=True):
                 doc.user_data[extension_key(key, start, end)] = value
-    spans = spans_at(doc, entities + fields)
+    # A record is an extension of its reference's span, which must begin and end with a token.
+    extents = [(citation.start, citation.end, "") for citation in citations]
+    spans = spans_at(doc, entities + fields + extents)
     _add_entities(doc, spans[: len(entities)])
-    attrs = {"references": list(map(to_record, tagged))}
-    doc.spans[FIELDS] = SpanGroup(doc, name=FIELDS, spans=spans[len(entities) :], attrs=attrs)
+    doc.spans[FIELDS] = spans[len(entities) : len(entities) + len(fields)]
+    doc_records.store(doc, citations, tagged)
 
 
 def _add_entities(doc: Doc, entities: list[Span]) -> None:

@@ -18,9 +18,10 @@ from ..records import Reference
 from ..segmenting.citation import Citation
 from ..segmenting.segmenter import Segmenter, checked
 from ..tagging.tagger import LEXICON_FILE, TAGGER_FILE, Tagger
-from .annotations import annotate, register_extensions
+from .annotations import annotate
 from .batching import doc_batches
-from .papers import REFERENCES, paper_of, stored_citations
+from .extensions import register_extensions
+from .papers import find_citations
 from .stored import Stored
 
 Prediction = tuple[list[Citation], list[Reference]]
@@ -69,12 +70,7 @@ class AuthorCRF(Stored, TrainablePipe):
 
     def predict(self, docs: Sequence[Doc]) -> list[Prediction]:
         extractor = Extractor(self.tagger, Segmenter.packaged(), **self.cfg)
-        papers = [paper_of(doc) for doc in docs if REFERENCES not in doc.spans]
-        found = iter(extractor.segmenter.segment(papers, extractor.input))
-        citations = [
-            stored_citations(doc) if REFERENCES in doc.spans else next(found).citations
-            for doc in docs
-        ]
+        citations = find_citations(docs, extractor)
         return list(zip(citations, extractor.parse(citations), strict=True))
 
     def set_annotations(self, docs: Sequence[Doc], predictions: Sequence[Prediction]) -> None:

@@ -1,6 +1,5 @@
 """spaCy's DocBin: read as labels, and written with one Doc for each file."""
 
-import re
 import zlib
 from collections.abc import Iterable
 from pathlib import Path
@@ -16,12 +15,10 @@ from ..records import Result
 from ..segmenting.citation import Citation
 from ..segmenting.gathering import Segmentation
 from ..training.corpus import completed
+from ..words.pieces import PIECE
 from .annotations import annotate
 from .gold import labelled_texts
-from .papers import SOURCE, store_segmentation
-
-# No name or field begins or ends inside one of these, so none has to be split.
-_TOKEN = re.compile(r"([^\W\d_]+|\d+|\S|\s)( ?)")
+from .papers import SHA256, SOURCE, store_segmentation
 
 
 def read_docbin(path: Path) -> list[LabelledText]:
@@ -42,11 +39,13 @@ def write(results: Iterable[Result], stream: BinaryIO) -> None:
                 Citation(text, [(0, at)], at + len(text), reference.page, reference.origin)
             )
             at += len(text) + 1
-        tokens = _TOKEN.findall("\n".join(citation.text for citation in citations))
+        tokens = PIECE.findall("\n".join(citation.text for citation in citations))
         doc = Doc(
             vocab, words=[word for word, _ in tokens], spaces=[bool(space) for _, space in tokens]
         )
         doc.user_data |= {SOURCE: printable(result.source), "spacy_authx.status": result.status}
+        if result.sha256:
+            doc.user_data[SHA256] = result.sha256
         doc.ents = []
         store_segmentation(doc, Segmentation([], citations))
         annotate(doc, citations, result.references)

@@ -17,8 +17,8 @@ from ..segmenting.segmenter import Segmenter
 from ..training.corpus import completed
 from ..training.scoring import Scores, persons_only
 from ..training.supervision import report_dropped
-from .annotations import FIELDS, extension_key
-from .papers import REFERENCES, paper_of, stored_citations
+from .extensions import extension_key
+from .papers import FIELDS, REFERENCES, paper_of, stored_citations
 from .tokens import spans_at
 
 PARTS, LABELS = "name_parts", "spacy_authx.labels"

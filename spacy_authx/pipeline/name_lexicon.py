@@ -18,7 +18,7 @@ from ..tagging.printing import name_end
 from ..tagging.tagger import LEXICON_FILE
 from ..words.cues import kinds_of
 from ..words.tokens import Tokens
-from .annotations import extension_key
+from .extensions import extension_key
 from .stored import Stored
 from .tokens import spans_at, text_of
 

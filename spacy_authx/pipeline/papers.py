@@ -1,5 +1,6 @@
 """A paper's layout, and the references found in it, as they travel in a Doc."""
 
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
@@ -8,6 +9,7 @@ from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc, SpanGroup
 
 from ..errors import AuthxError
+from ..extractor import Extractor
 from ..reading.paper import LINE, Paper
 from ..reading.text import paper_from_text
 from ..segmenting.citation import Citation
@@ -15,8 +17,9 @@ from ..segmenting.gathering import Segmentation
 from ..segmenting.repair import Joiner
 from .tokens import spans_at, text_of
 
-LAYOUT, SOURCE = "spacy_authx.layout", "spacy_authx.source"
-REFERENCES, SECTIONS = "references", "reference_sections"
+LAYOUT, SOURCE, SHA256 = "spacy_authx.layout", "spacy_authx.source", "spacy_authx.sha256"
+UNREAD_PAGES = "spacy_authx.unread_pages"
+REFERENCES, SECTIONS, FIELDS = "references", "reference_sections", "reference_fields"
 
 
 class PaperInput(bytes):
@@ -25,11 +28,13 @@ class PaperInput(bytes):
     text: str
 
     @classmethod
-    def of(cls, paper: Paper, source: str, lang: str) -> "PaperInput":
+    def of(cls, paper: Paper, source: str, sha256: str | None, lang: str) -> "PaperInput":
         doc = _tokenizer(lang)(paper.text)
         doc.user_data |= {
             LAYOUT: paper.lines.tobytes(),
             SOURCE: source.encode(errors="replace").decode(),
+            SHA256: sha256,
+            UNREAD_PAGES: paper.unread_pages,
         }
         made = cls(doc.to_bytes())
         made.text = paper.text
@@ -56,6 +61,15 @@ def paper_of(doc: Doc) -> Paper:
         if lines["end"].max(initial=0) == len(text.rstrip()):  # Else it is a copy of a part.
             return Paper(text, lines)
     return paper_from_text(text)
+
+
+def find_citations(docs: Sequence[Doc], extractor: Extractor) -> list[list[Citation]]:
+    """Those in doc.spans["references"] or, without that group, those that the segmenter finds."""
+    papers = [paper_of(doc) for doc in docs if REFERENCES not in doc.spans]
+    found = iter(extractor.segmenter.segment(papers, extractor.input))
+    return [
+        stored_citations(doc) if REFERENCES in doc.spans else next(found).citations for doc in docs
+    ]
 
 
 def store_segmentation(doc: Doc, found: Segmentation) -> None:

@@ -13,20 +13,17 @@ from thinc.api import Config, ConfigValidationError
 
 from ..batch.job import Job
 from ..errors import AuthxError
-from ..replacing import replacing_folder
+from .saving import save_pipeline
 
 CONFIGS = Path(__file__).parent.parent / "configs"
 _RECIPE = "initialize.components.author_crf.recipe"
 
 
-def require_replaceable(output: Path, inputs: Sequence[Path]) -> None:
-    """Fail now, and not after the training."""
+def require_inputs(inputs: Sequence[Path]) -> None:
+    """Fail now, and not after reading the others."""
     for path in inputs:
         if not path.exists() and str(path) not in ("-", "packaged"):
             raise AuthxError(f"There is no file or folder {path}.")
-    is_pipeline = (output / "config.cfg").is_file() and (output / "meta.json").is_file()
-    if output.is_file() or (output.exists() and any(output.iterdir()) and not is_pipeline):
-        raise AuthxError(f"{output} exists and is no pipeline. Name a new or empty folder.")
 
 
 def train_pipeline(
@@ -50,8 +47,7 @@ def train_pipeline(
     corpus.job, corpus.jobs = job, jobs
     component: Any = nlp.get_pipe("author_crf")
     component.update(corpus(nlp))
-    with replacing_folder(output) as folder:
-        nlp.to_disk(folder)
+    save_pipeline(nlp, output)
 
 
 def _config(name: str, paths: dict[str, Any], settings: Sequence[str]) -> Config:

@@ -38,6 +38,12 @@ def is_garbled(text: str) -> bool:
     return sum(map(len, _GARBLED.findall(text))) > MAX_GARBLED * len(text) + 20
 
 
+def is_visible(fragment: Fragment, width: float, height: float) -> bool:
+    """Whether any of it lies on the page."""
+    left, right = sorted((fragment.left, fragment.right))
+    return right > 0 and left < width and 0 < fragment.baseline < height + fragment.size
+
+
 def assemble(pages: list[Page]) -> Paper:
     pieces, rows, at = [], [], 0
     for number, page in enumerate(pages, 1):

@@ -17,10 +17,14 @@ _LINES = ("ocr_line", "ocr_header", "ocr_caption", "ocr_textfloat")
 
 
 def require_tesseract(languages: str) -> None:
-    remedy = "On Debian or Ubuntu: apt install tesseract-ocr tesseract-ocr-deu"
+    remedy = (
+        "On Debian or Ubuntu: apt install tesseract-ocr tesseract-ocr-deu. On Windows, add the "
+        "folder that its installer made to the PATH."
+    )
     if not shutil.which("tesseract"):
         raise AuthxError(f"OCR needs the program tesseract, which is not on the PATH. {remedy}")
-    listed = subprocess.run(["tesseract", "--list-langs"], capture_output=True, text=True).stdout
+    done = subprocess.run(["tesseract", "--list-langs"], capture_output=True)
+    listed = done.stdout.decode(errors="replace")
     if missing := set(languages.split("+")) - set(listed.split()):
         raise AuthxError(
             f"Tesseract lacks the language {', '.join(sorted(missing))}. Install it, or choose "

@@ -28,6 +28,7 @@ class Paper:
     text: str
     lines: np.ndarray  # of LINE, in reading order
     unread_pages: list[int] = field(default_factory=list)
+    has_ocr: bool = False  # Some page was read from its picture.
 
     def page_at(self, offset: int) -> int | None:
         """Each page ends in a form feed. Text that has none has no pages."""

@@ -13,7 +13,7 @@ import pypdfium2
 import pypdfium2.raw as raw
 
 from ..errors import ReadError
-from .layout import Fragment, Page, in_columns, is_garbled
+from .layout import Fragment, Page, in_columns, is_garbled, is_visible
 from .options import ReadOptions
 
 # U+FFFE is a hyphen at the end of a line, and no line break follows it.
@@ -27,6 +27,8 @@ _GUTTERS = ((1 / 2,), (1 / 3, 2 / 3))
 _PROBES = 6
 # Prose has fewer spaces than this for each character.
 MAX_SPACES = 0.2
+WIDE_GAP = 2  # ems, from the start of a word's last letter to the next word
+_BLANK = "\r"  # It ends a line, and is no part of one.
 
 
 @contextmanager
@@ -101,29 +103,62 @@ class _PageReader:
         self.matrix = raw.FS_MATRIX()
 
     def read(self) -> Page:
-        lines = [(*found.span(), *self._type(*found.span())) for found in _LINE.finditer(self.text)]
-        lengths: Counter[tuple[int, int]] = Counter()
-        for start, end, _, direction in lines:
-            lengths[direction] += end - start
-        upright = self.cos, self.sin = max(lengths, key=lengths.__getitem__, default=(1, 0))
-        x0, y0, x1, y1 = self.page.get_bbox()
-        across = sorted(x * self.cos + y * self.sin for x, y in ((x0, y0), (x1, y1)))
-        down = sorted(x * self.sin - y * self.cos for x, y in ((x0, y0), (x1, y1)))
-        self.left, self.top = across[0], down[0]
-
-        # What runs the other way is a stamp in the margin, or the label of an axis.
-        pieces = [
-            piece
-            for start, end, size, direction in lines
-            if direction == upright
-            for piece in self._by_baseline(start, end, size)
-        ]
+        pieces = self._pieces()
+        if beyond := [(start, end) for start, end, piece in pieces if not self._is_inside(piece)]:
+            self._blank_hidden(beyond)
+            pieces = self._pieces()
         fragments = [fragment for _, _, fragment in pieces]
         if gutters := self._gutters(fragments):
             cut = [part for piece in pieces for part in self._by_column(*piece, gutters)]
             fragments = in_columns(cut, gutters)
         unread = is_unread(self.page, self.text)
-        return Page(across[1] - across[0], down[1] - down[0], fragments, unread)
+        return Page(self.width, self.height, fragments, unread)
+
+    def _pieces(self) -> list[tuple[int, int, Fragment]]:
+        """Find which way is up, and return the start, end and place of each upright line."""
+        lines = [(*found.span(), *self._type(*found.span())) for found in _LINE.finditer(self.text)]
+        lengths: Counter[tuple[int, int]] = Counter()
+        for start, end, _, direction in lines:
+            lengths[direction] += end - start
+        upright = self.cos, self.sin = max(lengths, key=lengths.__getitem__, default=(1, 0))
+        x0, y0, x1, y1 = self.page.get_bbox()  # The part of the MediaBox within the CropBox.
+        across = sorted(x * self.cos + y * self.sin for x, y in ((x0, y0), (x1, y1)))
+        down = sorted(x * self.sin - y * self.cos for x, y in ((x0, y0), (x1, y1)))
+        self.left, self.top = across[0], down[0]
+        self.width, self.height = across[1] - across[0], down[1] - down[0]
+        # What runs the other way is a stamp in the margin, or the label of an axis.
+        return [
+            piece
+            for start, end, size, direction in lines
+            if direction == upright
+            for piece in self._by_baseline(start, end, size)
+        ]
+
+    def _is_inside(self, fragment: Fragment) -> bool:
+        return (
+            0 <= fragment.left <= self.width
+            and 0 <= fragment.right <= self.width
+            and 0 <= fragment.baseline <= self.height
+        )
+
+    def _blank_hidden(self, lines: list[tuple[int, int]]) -> None:
+        """Take out what lies beyond the page, such as the other half of a spread that was cut."""
+        characters = list(self.text)
+        for start, end in lines:
+            size = self._type(start, end)[0]
+            for first, last in self._stretches(start, end, size):
+                if not is_visible(self._fragment(first, last, size)[0], self.width, self.height):
+                    characters[first:last] = _BLANK * (last - first)
+        self.text = "".join(characters)
+
+    def _stretches(self, start: int, end: int, size: float) -> Iterator[tuple[int, int]]:
+        """A line's runs of words, without wide gaps. One that runs over the edge stays whole."""
+        for word, following in pairwise(_WORD.finditer(self.text, start, end)):
+            gap = self._origin(following.start())[0] - self._origin(word.end() - 1)[0]
+            if abs(gap) > WIDE_GAP * size:
+                yield start, word.end()
+                start = following.start()
+        yield start, end
 
     def _index(self, offset: int) -> int:
         if self.in_step:

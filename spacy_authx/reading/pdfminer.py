@@ -7,11 +7,13 @@ from contextlib import closing
 from statistics import median
 
 import pypdfium2
-from pdfminer.high_level import extract_pages
+from pdfminer.converter import PDFPageAggregator
 from pdfminer.layout import LAParams, LTChar, LTContainer, LTItem, LTTextLine
+from pdfminer.pdfinterp import PDFPageInterpreter, PDFResourceManager
+from pdfminer.pdfpage import PDFPage
 
 from ..errors import ReadError
-from .layout import Fragment, Page
+from .layout import Fragment, Page, is_visible
 from .options import ReadOptions
 from .pdfium import is_unread
 
@@ -21,15 +23,20 @@ logging.getLogger("pdfminer").setLevel(logging.ERROR)
 def read_pages(content: bytes, options: ReadOptions, document: pypdfium2.PdfDocument) -> list[Page]:
     """`document` is the same PDF, and says which pages are pictures."""
     pages = []
-    layouts = extract_pages(
-        io.BytesIO(content), password=options.password or "", laparams=LAParams(all_texts=True)
-    )
+    resources = PDFResourceManager()
+    device = PDFPageAggregator(resources, laparams=LAParams(all_texts=True))
+    interpreter = PDFPageInterpreter(resources, device)
+    sources = PDFPage.get_pages(io.BytesIO(content), password=options.password or "")
     try:
-        for number, layout in zip(range(len(document)), layouts, strict=False):
-            fragments = list(_fragments(layout, layout.height))
+        for number, source in zip(range(len(document)), sources, strict=False):
             with closing(document[number]) as page:
+                source.mediabox = page.get_bbox()  # pdfminer.six ignores the CropBox.
+                interpreter.process_page(source)
+                layout = device.get_result()
+                size = layout.width, layout.height
+                fragments = [f for f in _fragments(layout, layout.height) if is_visible(f, *size)]
                 unread = is_unread(page, " ".join(fragment.text for fragment in fragments))
-            pages.append(Page(layout.width, layout.height, fragments, unread))
+            pages.append(Page(*size, fragments, unread))
     except MemoryError:
         raise
     except Exception as error:  # On damaged files it raises errors of every kind.

@@ -1,23 +1,17 @@
 """A file to a paper. This is all that a worker process does."""
 
-import re
 from dataclasses import replace
 from pathlib import Path
 
 from ..errors import ReadError
-from .files import decode, is_pdf, read_bytes
+from .files import HEAD, decode, is_pdf, read_bytes
 from .layout import Page, assemble
 from .options import ReadOptions
+from .own_output import kind_of_output
 from .paper import Paper
 from .text import paper_from_text
 
 NO_TEXT_REMEDY = "Read it with --ocr, which needs Tesseract."
-_NO_PAPERS = {
-    r'\{"source": ': "These are saved results. Use `convert` or `authors`.",
-    r"\s*(@[A-Za-z]+\{[^\s,]*,|TY  - )": (
-        "This is BibTeX or RIS, and so is parsed already. `kb build` takes it."
-    ),
-}
 
 
 def read_paper(source: Path | bytes, options: ReadOptions, *, text_only: bool = False) -> Paper:
@@ -26,12 +20,11 @@ def read_paper(source: Path | bytes, options: ReadOptions, *, text_only: bool = 
         raise ReadError("unreadable", "This is a PDF, which `parse` does not read. Use `extract`.")
     if is_pdf(content):
         return _read_pdf(content, options)
+    if message := kind_of_output(content[:HEAD]):
+        raise ReadError("unreadable", message)
     text = decode(content)
     if not text.strip():
         raise ReadError("unreadable", "The file is empty. Fetch or save it again.")
-    for sign, message in _NO_PAPERS.items():
-        if re.match(sign, text[:200]):
-            raise ReadError("unreadable", message)
     paper = paper_from_text(text)
     if (paper.lines["end"] - paper.lines["start"]).max(initial=0) > options.max_line_length:
         limit = f"{options.max_line_length:,} characters. Break it up, or raise --max-line-length"
@@ -50,17 +43,16 @@ def _read_pdf(content: bytes, options: ReadOptions) -> Paper:
 
             second = pdfminer.read_pages(content, replace(options, password=password), document)
             pages = second if _has_text(second) or not pages else pages
-        if options.ocr:
+        scans = [number for number, page in enumerate(pages) if page.is_unread and options.ocr]
+        for number in scans:
             from . import ocr
 
-            for number, page in enumerate(pages):
-                if page.is_unread:
-                    pages[number] = ocr.read_page(document[number], options.ocr_languages)
+            pages[number] = ocr.read_page(document[number], options.ocr_languages)
     if not _has_text(pages):
         remedy = "OCR found none either. Scan it again." if options.ocr else NO_TEXT_REMEDY
         cause = "it is a scan, or its fonts are broken"
         raise ReadError("no_text", f"The PDF has no usable text: {cause}. {remedy}")
-    return assemble(pages)
+    return replace(assemble(pages), has_ocr=bool(scans))
 
 
 def _has_text(pages: list[Page]) -> bool:

@@ -36,6 +36,10 @@ class Citation:
             offsets, end, key=self._source_offset
         )
 
+    def anchors_within(self, start: int, end: int) -> list[tuple[int, int]]:
+        first = bisect_right(self.anchors, start, key=_HERE)
+        return self.anchors[first : bisect_left(self.anchors, end, key=_HERE)]
+
     def _source_offset(self, offset: int) -> int:
         here, there = self.anchors[bisect_right(self.anchors, offset, key=_HERE) - 1]
         return there + offset - here

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from ..reading.paper import Paper
+from .bullets import remove_bullets
 from .citation import Citation
 from .cues import LABEL
 from .labels import FIRST, LATER, NOTE_FIRST, NOTE_LATER, OTHER
@@ -42,15 +43,19 @@ def gather(paper: Paper, rows: list[list[int]]) -> tuple[Segmentation, list[Cita
         elif label == OTHER:
             in_section = False
     joiner = Joiner(paper)
-    citations = [citation for citation in map(joiner.cite, entries) if citation.text]
+    citations = _cited(joiner, entries)
     return Segmentation(sections, citations), list(map(joiner.cite, notes))
 
 
 def one_for_each_line(paper: Paper) -> Segmentation:
-    joiner, citations = Joiner(paper), []
+    entries = []
     for start, end in zip(paper.lines["start"].tolist(), paper.lines["end"].tolist(), strict=True):
         label = LABEL.match(paper.text, start, end)
-        citation = joiner.cite([(label.end() if label and label.end() < end else start, end)])
-        if citation.text:
-            citations.append(citation)
+        entries.append([(label.end() if label and label.end() < end else start, end)])
+    citations = _cited(Joiner(paper), entries)
     return Segmentation([(citations[0].start, citations[-1].end)] if citations else [], citations)
+
+
+def _cited(joiner: Joiner, entries: list[Ranges]) -> list[Citation]:
+    remove_bullets(joiner.text, entries)
+    return [citation for citation in map(joiner.cite, entries) if citation.text]

@@ -47,7 +47,10 @@ class NoteTagger:
         for n, start, end in self._full_citations(texts):
             citation = joiner.excerpt(notes[n], start, end)
             if citation.text not in works:
-                skipped = " ".join([*texts[last_note:n], texts[n][:start]])[last_end:]
+                if n == last_note:
+                    skipped = texts[n][last_end:start]
+                else:
+                    skipped = " ".join([*texts[last_note:n], texts[n][:start]])[last_end:]
                 citation.follows_on = not _cites_something(skipped)
                 works.add(citation.text)
                 last_note, last_end = n, end

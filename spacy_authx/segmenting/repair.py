@@ -28,6 +28,7 @@ _SUSPECT = re.compile(
     r"[^ -_a-~§©«°»À-ıĴ-ſЀ-ӿ–—‘-„…]| (?: |\w \w\b)|\(cid:"
 )  # fmt: skip
 _LINE = re.compile(r"\S(?:[^\n\r\f]*\S)?")
+_SOFT_HYPHEN = "\xad"
 _HYPHENS = "-‐\xad¬"
 _SUSPENDED = re.compile(r"(?:und|oder|and|or|bzw|sowie|u\.|&)(?!\w)")
 _LINK = re.compile(r"://|www\.|^(?:doi:)?10\.\d{4}", re.IGNORECASE)
@@ -41,27 +42,35 @@ class Joiner:
         self.paper, self.text = paper, paper.text
 
     def cite(self, ranges: Iterable[tuple[int, int]]) -> Citation:
-        joined, end = "", 0
+        # Only the last word can change at a line break. What is before it is not copied again.
+        settled, n_settled, joined, end = [], 0, "", 0
         anchors: list[tuple[int, int]] = []
         for start, end in ranges:
             if joined:
-                joined = self._up_to_break(joined, self.text[start : min(start + 30, end)])
-                while anchors and anchors[-1][0] >= len(joined):
+                last_space = max(joined.rfind(" "), 0)
+                settled.append(joined[:last_space])
+                n_settled += last_space
+                following = self.text[start : min(start + 30, end)]
+                joined = self._up_to_break(joined[last_space:], following)
+                while anchors and anchors[-1][0] >= n_settled + len(joined):
                     anchors.pop()
-            anchors.append((len(joined), start))
+            anchors.append((n_settled + len(joined), start))
             line, done = self.text[start:end], 0
             for damage in _DAMAGE.finditer(line) if _SUSPECT.search(line) else ():
                 joined += line[done : damage.start()]
                 done = damage.end()
                 if (mended := _mended(damage)) and (joined or mended != " "):
                     # The last character is pinned to the end, so a span takes in all of its source.
-                    anchors.append((len(joined), start + damage.start()))
+                    anchors.append((n_settled + len(joined), start + damage.start()))
                     joined += mended
                     if len(mended) > 1:
-                        anchors.append((len(joined) - 1, start + done - 1))
-                anchors.append((len(joined), start + done))
-            joined += line[done:] + "\xad" * line.endswith("\xad")
-        return Citation(joined.rstrip("\xad "), anchors, end, self.paper.page_at(anchors[0][1]))
+                        anchors.append((n_settled + len(joined) - 1, start + done - 1))
+                anchors.append((n_settled + len(joined), start + done))
+            joined += line[done:]
+            if line.endswith(_SOFT_HYPHEN):
+                joined += _SOFT_HYPHEN
+        text = "".join([*settled, joined]).rstrip(_SOFT_HYPHEN + " ")
+        return Citation(text, anchors, end, self.paper.page_at(anchors[0][1]))
 
     def cite_range(self, start: int, end: int) -> Citation:
         lines = [found.span() for found in _LINE.finditer(self.text, start, end)]
@@ -69,7 +78,7 @@ class Joiner:
 
     def excerpt(self, note: Citation, start: int, end: int) -> Citation:
         first, last = note.locate(start, end)
-        anchors = [(here - start, there) for here, there in note.anchors if start < here < end]
+        anchors = [(here - start, there) for here, there in note.anchors_within(start, end)]
         page = self.paper.page_at(first)
         return Citation(note.text[start:end], [(0, first), *anchors], last, page, "note")
 

@@ -14,8 +14,9 @@ from ..chain.sequences import Sequences
 from ..chain.templates import Templates
 from ..errors import AuthxError
 from ..knowledge.lexicon import Lexicon
+from ..model_files import PACKAGED, SEGMENTER_FILE
 from ..reading.paper import Paper
-from ..storage import PACKAGED, Arrays, pack, unpack
+from ..storage import Arrays, pack, unpack
 from ..tagging.features import Featurizer, batches
 from .attributes import SHORT, LineAttributes
 from .cues import Heading, heading_of
@@ -27,7 +28,6 @@ from .notes import NoteTagger
 from .wording import Wording
 
 KIND, VERSION = "reference segmenter", 1
-SEGMENTER_FILE = "segmenter.zip"
 _STAGES = ("lines", "lines_again", "one_line", "notes")
 
 Input = Literal["auto", "paper", "references"]

@@ -1,6 +1,5 @@
 """Labels to references: runs of tokens become names and fields."""
 
-import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -8,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..records import Name, Reference, WorkType
+from ..words.others import others_follow
 from ..words.tokens import Tokens
 from . import facts as f
 from . import printing
@@ -16,10 +16,6 @@ from .schemes import Scheme
 _KIND_NAMES = {bit: name for name, bit in f.KIND.items()}
 _EDITORS = f.KIND["EDITOR"] | f.KIND["CORPORATE_EDITOR"] | f.KIND["REPEATED_EDITOR"]
 _ANY_NAME = f.PERSON | f.CORPORATE | f.REPEATED
-_CUT_SHORT = re.compile(
-    r"[ ,.;/&\[(]*(?:et\.? ?al\b|u\. ?a\b|and others|und andere|и др|e\. ?a\.|…|(?<=[ ,])\. "
-    r"?\. ?\.)"
-)
 
 
 class Units(NamedTuple):
@@ -78,8 +74,8 @@ def decode(
         names.append(name)
         if not name.inherited:
             reference.spans.append((*name.span, label))
-        if _CUT_SHORT.match(reference.text, name.span[1]):
-            reference.et_al = True
+        if others_follow(reference.text, name.span[1]):
+            reference.mark_cut_short(names)
     if scheme.knows_roles:
         for reference in references:
             reference.type = _work_type(reference)

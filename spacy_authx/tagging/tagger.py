@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -13,15 +12,15 @@ from ..chain.lattice import Lattice
 from ..chain.segments import segment_probabilities
 from ..errors import AuthxError
 from ..knowledge.lexicon import Lexicon
+from ..model_files import LEXICON_FILE, PACKAGED, TAGGER_FILE
 from ..records import Reference
-from ..storage import PACKAGED, pack, unpack
+from ..storage import pack, unpack
 from ..words.tokens import Tokens
 from .decoding import Units, decode
 from .features import Featurizer, batches
 from .schemes import SCHEMES, Scheme
 
 KIND, VERSION = "token tagger", 1
-TAGGER_FILE, LEXICON_FILE = "tagger.zip", "lexicon.zip"
 # Several paths can give one reading. The search for n readings looks at this many for each.
 PATHS_PER_READING = 8
 
@@ -69,7 +68,7 @@ class Tagger:
     def _readings(self, text: str, lattice: Lattice, n_best: int) -> list[Reference]:
         tokens = Tokens([text], self.featurizer.whole_words)
         readings: dict[tuple, Reference] = {}
-        for probability, states in islice(lattice.ranked_paths(0), n_best * PATHS_PER_READING):
+        for probability, states in lattice.ranked_paths(0, n_best * PATHS_PER_READING):
             [reading] = self.read(tokens, lattice, states)
             reading.probability = float(probability)
             names = [(name.family, name.given) for name in reading.authors + reading.editors]

@@ -5,14 +5,17 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from ..batch import pool
 from ..batch.inputs import find_sources
 from ..batch.job import Job
+from ..batch.running import run
 from ..errors import AuthxError
 from ..export.jsonl import read_results
 from ..labelled import ALL_LABELS, LabelledText
 from ..progress import progress
-from ..reading.files import files_in, read_text, suffix_of
+from ..reading.files import peek, read_text
+from ..reading.folders import files_in, suffix_of
+from ..reading.own_output import RESULTS as ARE_RESULTS
+from ..reading.own_output import kind_of_output
 from ..reading.text import paper_from_text
 from ..segmenting.gathering import one_for_each_line
 from .excite import gold_files, read_excite_file
@@ -25,15 +28,16 @@ RESULTS, DOCBINS = {".jsonl"}, {".spacy", ".docbin"}
 def read_references(path: Path) -> Iterator[LabelledText]:
     """From text with one reference on each line, or from saved results."""
     for file in files_in(path, {"", ".txt", *RESULTS}):
-        if suffix_of(file) in RESULTS:
-            texts = [
-                reference.text for result in read_results(file) for reference in result.references
-            ]
+        kind = kind_of_output(peek(file))
+        if kind == ARE_RESULTS or (not kind and suffix_of(file) in RESULTS):
+            texts = [ref.text for result in read_results(file) for ref in result.references]
+        elif not kind:
+            found = one_for_each_line(paper_from_text(read_text(file)))
+            texts = [citation.text for citation in found.citations]
+        elif file == path:
+            raise AuthxError(f"{file}: {kind}")
         else:
-            texts = [
-                citation.text
-                for citation in one_for_each_line(paper_from_text(read_text(file))).citations
-            ]
+            continue
         yield from map(LabelledText, texts)
 
 
@@ -49,7 +53,7 @@ def read_papers(
     job = job or Job()
     sources = find_sources(papers, job.reading)
     with progress("Reading", len(sources), logged=True) as advance:
-        for outcome in pool.run(job, sources, jobs):
+        for outcome in run(job, sources, jobs):
             if outcome.failed:
                 warnings.warn(
                     f"{outcome.source} ({outcome.status}): {outcome.message}", stacklevel=2

@@ -47,11 +47,21 @@ def _task(record: dict[str, Any]) -> Task:
     is_ours, text = "complete" in record, record["text"] + ""
     if is_ours and record.get("version", VERSION) > VERSION:
         raise ValueError("it was written by a later release; upgrade spacy-authx")
-    marks = tuple(
-        Mark(int(s["start"]), int(s["end"]), s["label"].strip().upper())
-        for s in record.get("spans") or ()
-    )
+    marks = tuple(_mark(span) for span in record.get("spans") or () if _answer(span) != "reject")
     if any(not 0 <= start <= end <= len(text) for start, end, _ in marks):
         raise ValueError("a span lies outside its text")
     complete = frozenset(record["complete"]) if is_ours else ALL_LABELS
-    return Task(LabelledText(text, marks, complete), record.get("answer", "accept"), is_ours)
+    return Task(LabelledText(text, marks, complete), _answer(record), is_ours)
+
+
+def _mark(span: dict[str, Any]) -> Mark:
+    label = span["label"].strip().upper() if _answer(span) == "accept" else "UNKNOWN"
+    return Mark(int(span["start"]), int(span["end"]), label)
+
+
+def _answer(record: dict[str, Any]) -> str:
+    """Of a task or of one span."""
+    answer = (record.get("answer") or "accept").strip().lower()
+    if answer not in ("accept", "reject", "ignore"):
+        raise ValueError(f"the answer {answer!r} is none of accept, reject and ignore")
+    return answer

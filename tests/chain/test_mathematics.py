@@ -77,7 +77,7 @@ def test_lattice_agrees_with_enumeration(seed, n_labels):
         assert lattice.log_totals[n] == pytest.approx(total)
         assert label_marginals(lattice)[first:stop] == pytest.approx(marginals)
         assert paths[tuple(lattice.best_labels()[first:stop])] == pytest.approx(max(paths.values()))
-        ranked = [(p, tuple(states)) for p, states in lattice.ranked_paths(n)]
+        ranked = [(p, tuple(states)) for p, states in lattice.ranked_paths(n, 10**6)]
         assert sorted(path for _, path in ranked) == sorted(paths)
         expected = np.exp(np.sort(list(paths.values()))[::-1] - total)
         assert [p for p, _ in ranked] == pytest.approx(expected, rel=1e-3)

@@ -71,6 +71,7 @@ def read_csl(text: str, skipped: Skipped) -> Iterator[Entry]:
                         name.get(key)
                         for key in ("dropping-particle", "non-dropping-particle", "family")
                     )
-                    yield " ".join(filter(None, parts)), "".join(name.get("given") or ""), 1
+                    given = "".join(name.get("given") or "").partition(",")[0]  # Without "Jr."
+                    yield " ".join(filter(None, parts)), given, 1
         except (AttributeError, TypeError):
             skipped.add(str(item))

@@ -8,7 +8,9 @@ from pathlib import Path
 from typing import BinaryIO
 
 from ...errors import ReadError
-from ...reading.files import decode, is_pdf, suffix_of
+from ...reading.files import decode, is_pdf
+from ...reading.folders import suffix_of
+from ...reading.own_output import ascii_in
 from .names import Entry, Skipped, normalised
 from .tables import read_table
 
@@ -17,8 +19,9 @@ SUFFIXES = frozenset(
 )
 _SIGNS = {
     "rdf": r"\A\s*<(?s:.*)<?\w*:?RDF\s[^>]*xmlns",
+    # An element's name has no slash, as an address in angle brackets does.
+    "xml": r"\A\s*<(?:[?!]|[\w.-]+(?::[\w.-]+)?(?:\s|/?>))",
     "ttl": r"^\s*(?:@prefix\s|@base\s|PREFIX\s+\w*:|(?:<[^>\s]+>|_:\S+)\s+(?:<[^>\s]+>|a)\s)",
-    "xml": r"\A\s*<[?!\w]",
     "jsonld": r'\A\s*[\[{](?s:.*)"@(?:id|graph|context)"',
     "csl": r"\A\s*(?:\[\s*[{\]]|\{)",
     "bibtex": r"^\s*@[A-Za-z]+\s*[{(]",
@@ -58,13 +61,14 @@ def read_source(
 def _kind(head: bytes, path: Path) -> str:
     if is_pdf(head):
         raise ReadError("unreadable", "This is a PDF, where names were expected.")
-    # The signs are all ASCII, so this finds them in any encoding.
-    text = head.decode("ascii", "ignore").replace("\0", "").replace("\r", "\n")
+    text = ascii_in(head).replace("\r", "\n")
     kind = next(
         (kind for kind, sign in _SIGNS.items() if re.search(sign, text, re.MULTILINE)),
         _BY_SUFFIX.get(suffix_of(path), "table"),
     )
-    return "nt" if kind == "ttl" and suffix_of(path) == ".nt" else kind
+    if kind in ("ttl", "xml") and suffix_of(path) in (".ttl", ".nt") and "<?xml" not in text:
+        return _BY_SUFFIX[suffix_of(path)]
+    return kind
 
 
 def _entries(

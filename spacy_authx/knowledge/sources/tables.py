@@ -7,16 +7,14 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import NamedTuple
 
+import numpy as np
+
 from ...errors import ReadError
+from ...words.tokens import Tokens
+from ..lexicon import Lexicon
+from .headers import Columns, columns_of
 from .names import Entry, Skipped, inverted_names
 
-_HEADERS = {
-    "family": r"(family|last|sur|nach|familien|zu)(name|names|namen)?",
-    "given": r"(given|first|fore|vor|ruf)(name|names|namen)?",
-    "count": r"count|n|freq|frequency|anzahl|häufigkeit|haeufigkeit",
-    "persons": r"(dc|dcterms|main|first|added|haupt|weitere)?(creator|contributor|author|editor"
-    r"|autor|verfasser|herausgeber|person)+(s|en|in|innen|str|names?|fullnames)?(de|en\w*)?|(full)?name[ns]?",
-}
 _SEPARATORS = "\t;,|"
 _COUNT = re.compile(r"(\d{1,3}(?:[., '\xa0\u202f]\d{3})+|\d{1,15})(?:[.,]0{1,2})?")
 _EXPONENT = re.compile(r"\d(?:[.,]\d+)?[eE]\+?0?\d")
@@ -26,11 +24,10 @@ _INVERTED = re.compile(rf"{_NAME.pattern}, ?{_NAME.pattern}(?:[,;(\[].*)?")
 HEADER_ROWS = 30
 
 
-class Columns(NamedTuple):
-    family: int | None = None
-    given: int | None = None
-    counts: int | None = None
-    persons: tuple[int, ...] = ()
+class Layout(NamedTuple):
+    separator: str
+    columns: Columns
+    first: int  # line of data
 
 
 def read_table(text: str, skipped: Skipped) -> Iterator[Entry]:
@@ -44,14 +41,16 @@ def read_table(text: str, skipped: Skipped) -> Iterator[Entry]:
             continue
         cells: dict[int | None, str] = dict(enumerate(row))
         count = _count(cells.get(columns.counts) or "1")
-        if count is None or (columns.given is not None and columns.given not in cells):
+        if count is None or (columns.parts and columns.parts[0][1] not in cells):
             skipped.add(separator.join(row))
-        elif columns.given is None:
-            for column in columns.persons:
-                for family, given, _ in inverted_names(cells.get(column, ""), skipped):
-                    yield family, given, count
-        elif cells[columns.given] or not _TOTAL.fullmatch(cells.get(columns.family, "")):
-            yield cells.get(columns.family, ""), cells[columns.given], count
+            continue
+        for column in columns.persons:
+            for family, given, _ in inverted_names(cells.get(column, ""), skipped):
+                yield family, given, count
+        for family_column, given_column in columns.parts:
+            family, given = cells.get(family_column, ""), cells.get(given_column, "")
+            if given or (family and not _TOTAL.fullmatch(family)):
+                yield family, given, count
 
 
 def _count(cell: str) -> int | None:
@@ -75,46 +74,59 @@ def _rows(lines: Iterable[str], separator: str, skipped: Skipped) -> Iterator[li
         yield [(cell[1:-1] if cell[:1] == cell[-1:] == '"' else cell).strip() for cell in row]
 
 
-def _columns(row: list[str]) -> Columns | None:
-    """What a row says if it is a header."""
-    names = [re.sub(r"[\W_]", "", cell.lower()) for cell in row]
-    found = {
-        kind: [n for n, name in enumerate(names) if re.fullmatch(pattern, name)]
-        for kind, pattern in _HEADERS.items()
-    }
-    count = found["count"][0] if found["count"] else None
-    if found["given"] and (families := found["family"] or found["persons"]):
-        return Columns(families[0], found["given"][0], count)
-    if found["count"] and bool(found["family"]) != bool(found["given"]) and not found["persons"]:
-        raise ReadError("unreadable", 'Its header needs both a "family" and a "given" column.')
-    return Columns(counts=count, persons=tuple(found["persons"])) if found["persons"] else None
-
-
-def _layout(top: list[str]) -> tuple[str, Columns, int]:
-    """The separator, the columns, and the first line of data."""
-    tables = {mark: list(_rows(top, mark, Skipped())) for mark in _SEPARATORS}
+def _layout(top: list[str]) -> Layout:
+    # A title such as "Autoren" looks like the header of one column, so all else is tried first.
+    narrow = None
     for number, line in enumerate(top):
         for mark in sorted(_SEPARATORS, key=lambda mark: -line.count(mark)):
             row = next(_rows([line], mark, Skipped()), [])
-            if columns := _columns(row):
-                return mark, columns, number + 1
-    # Without a header: family, given and perhaps count, or "Family, Given" in one column.
-    for mark, rows in tables.items():
-        rows = [row for row in rows if any(row)]
-        pairs = [row for row in rows if len(row) > 1 and all(map(_NAME.fullmatch, row[:2]))]
-        counted = any(len(row) > 2 and _count(row[2]) for row in pairs)
-        # Names that are only divided by a comma may carry dates, or be several on a line.
-        if _most(pairs, rows) and (mark != "," or counted or '"' in top[-1]):
-            return mark, Columns(0, 1, 2 if counted else None), 0
-    rows = [row for row in tables["\t"] if any(row)]
-    if _most([row for row in rows if _INVERTED.fullmatch(row[0])], rows):
-        counted = any(len(row) == 2 and _count(row[1]) for row in rows)
-        return "\t", Columns(counts=1 if counted else None, persons=(0,)), 0
+            if columns := columns_of(row):
+                if sum(map(bool, row)) > 1:
+                    return Layout(mark, columns, number + 1)
+                narrow = Layout(mark, columns, number + 1)
+                break
+    if layout := _without_header(top, narrow.first if narrow else 0) or narrow:
+        return layout
     raise ReadError(
         "unreadable",
         'Its names cannot be told apart. Give it the headers "family" and "given", or write '
         'each name as "Family, Given".',
     )
+
+
+def _without_header(top: list[str], first: int) -> Layout | None:
+    """Family, given and perhaps count, or "Family, Given" in one column."""
+    tables = {
+        mark: [row for row in _rows(top[first:], mark, Skipped()) if any(row)]
+        for mark in _SEPARATORS
+    }
+    for mark, rows in tables.items():
+        pairs = [row for row in rows if len(row) > 1 and all(map(_NAME.fullmatch, row[:2]))]
+        counted = any(len(row) > 2 and _count(row[2]) for row in pairs)
+        # Names that are only divided by a comma may carry dates, or be several on a line.
+        if _most(pairs, rows) and (mark != "," or counted or '"' in top[-1]):
+            _require_family_first(pairs)
+            return Layout(mark, Columns(((0, 1),), 2 if counted else None), first)
+    rows = tables["\t"]
+    if _most(inverted := [row for row in rows if _INVERTED.fullmatch(row[0])], rows):
+        _require_family_first([row[0].split(",") for row in inverted])
+        counted = any(len(row) == 2 and _count(row[1]) for row in rows)
+        return Layout("\t", Columns(counts=1 if counted else None, persons=(0,)), first)
+    return None
+
+
+def _require_family_first(rows: list[list[str]]) -> None:
+    """No header that we know says which column is which, so the packaged names are asked."""
+    leans_given = []
+    for column in (0, 1):
+        words = Tokens([row[column] for row in rows])
+        as_given, as_family = np.log1p(Lexicon.packaged().frequencies(words)).T
+        leans_given.append(np.bincount(words.owners, as_given - as_family, len(rows)) > 0)
+    if np.count_nonzero(leans_given[0] & ~leans_given[1]) >= max(len(rows) / 2, 2):
+        raise ReadError(
+            "unreadable",
+            'Its given names seem to come first. Give it the headers "given" and "family".',
+        )
 
 
 def _most(some: list[list[str]], rows: list[list[str]]) -> bool:

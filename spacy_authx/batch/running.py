@@ -1,0 +1,42 @@
+"""Run a job on many files, and give the outcomes in order."""
+
+from collections import deque
+from collections.abc import Generator, Sequence
+from concurrent.futures import Future
+from contextlib import closing
+from pathlib import Path
+
+from .cluster import Cluster
+from .job import Job, Outcome, Source
+from .pool import Pool, available_cores
+
+# How many files each worker may be ahead of the one that is awaited. This bounds memory.
+LOOKAHEAD = 32
+# Text is parsed quicker than a worker starts, until there is this much of it.
+SMALL_TEXT = 2_000_000
+
+
+def run(
+    job: Job, sources: Sequence[Source], jobs: int | None = None, scheduler: str | None = None
+) -> Generator[Outcome, None, None]:
+    if not sources:
+        return
+    jobs = min(jobs or available_cores(), len(sources))
+    if job.input == "references" and not scheduler and (jobs == 1 or _size(sources) < SMALL_TEXT):
+        # `parse` opens no PDF, so there is nothing to guard against.
+        yield from (Outcome.of(job.run(source, source.sha256())) for source in sources)
+        return
+    pool: Pool | Cluster = Cluster(scheduler) if scheduler else Pool(jobs)
+    with closing(pool):
+        waiting: deque[Future[Outcome]] = deque()
+        for source in sources:
+            waiting.append(pool.submit(job, source))
+            while waiting and (len(waiting) > LOOKAHEAD * pool.size or waiting[0].done()):
+                yield pool.outcome(waiting.popleft())
+        while waiting:
+            yield pool.outcome(waiting.popleft())
+
+
+def _size(sources: Sequence[Source]) -> int:
+    paths = (source.content for source in sources if isinstance(source.content, Path))
+    return sum(path.stat().st_size for path in paths if path.is_file())
