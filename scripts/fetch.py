@@ -5,6 +5,7 @@ import http.client
 import re
 import shutil
 import subprocess
+import sys
 import tempfile
 import urllib.request
 from collections.abc import Iterator
@@ -128,4 +129,4 @@ def _verify(file: Path, sha256: str) -> None:
 
 
 if __name__ == "__main__":
-    app()
+    app([argument.strip('"') for argument in sys.argv[1:]])  # On Windows, Weasel keeps quotes.

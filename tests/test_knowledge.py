@@ -48,7 +48,7 @@ SOURCES = {
     "french.csv": "Prénom;Nom\nJörg;Müller\nKlaus;von Beyme\n",
     "two persons.csv": "Author 1 first name,Author 1 last name,Author 2 first name,Author 2 last name\nJörg,Müller,Klaus,von Beyme\n",
     "title.csv": "Autoren\nNachname;Vorname\nMüller;Jörg\nvon Beyme;Klaus\n",
-    "title and no header.csv": "Autoren;\nMüller;Jörg\nvon Beyme;Klaus\n",
+    "title and no header.csv": "Autoren;\nStand 2020;\nMüller;Jörg\nvon Beyme;Klaus\n",
     "stray byte.tsv": "Müller\t".encode() + "Jörg\nvon Beyme\tKlaus\n".encode("cp1252"),
     "semicolons.csv": "Müller;Jörg\nvon Beyme;Klaus\n",
     "quoted.csv": '"Müller","Jörg",1\n"von Beyme","Klaus",1\n',

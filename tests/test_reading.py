@@ -251,3 +251,11 @@ def test_ders_after_a_short_citation_is_not_given_to_another(nlp):
         ["Lohmann"],
         [],
     ]
+
+
+def test_the_last_line_end_changes_nothing(tmp_path):
+    text = (FAULTS / "bullets.md").read_text("utf-8").rstrip()
+    results = results_of(
+        "extract", *(write(tmp_path / f"{n}.md", text + "\n" * n) for n in (0, 1, 9))
+    )
+    assert [len(result["references"]) for result in results] == [7] * 3

@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import unicodedata
 
 import pytest
 
@@ -130,3 +131,15 @@ def test_a_rejected_span_is_no_gold(tmp_path):
         "1.000",
         "1",
     ]
+
+
+@pytest.mark.parametrize("counted_in", ["NFC", "NFD"])
+def test_labels_with_decomposed_accents(counted_in, tmp_path):
+    text = unicodedata.normalize(counted_in, REFERENCES[0])
+    middle, end = text.index("/"), text.index(" (")
+    spans = [{"start": a, "end": b, "label": "AUTHOR"} for a, b in ((0, middle), (middle + 1, end))]
+    gold = write(
+        tmp_path / "gold.jsonl",
+        json.dumps({"text": unicodedata.normalize("NFD", text), "spans": spans}),
+    )
+    assert run("evaluate", gold).stdout.decode().splitlines()[1].split()[3:] == ["1.000", "2"]

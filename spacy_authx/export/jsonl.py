@@ -35,7 +35,7 @@ def to_line(result: Result) -> bytes:
         record["sha256"] = result.sha256
     record["version"] = VERSION
     if result.settings:
-        record["settings"] = result.settings
+        record["settings"] = dict(sorted(result.settings.items()))
     # One reference at a time, so that a long list's records are never all in memory.
     references = ", ".join([_dumps(to_record(reference)) for reference in result.references])
     line = f'{_dumps(record)[:-1]}, "references": [{references}]}}\n'
@@ -151,7 +151,9 @@ def from_record(record: dict[str, Any], version: int = VERSION) -> Reference:
         editors=list(map(_name, record.get("editors") or ())),
         et_al=bool(record.get("et_al")),
         editors_et_al=bool(record.get("editors_et_al")),
-        spans=[(int(start), int(end), label + "") for start, end, label in record.get("spans", ())],
+        spans=[
+            (int(start), int(end), label.upper()) for start, end, label in record.get("spans", ())
+        ],
         readings=[from_record(reading, version) for reading in record.get("readings", ())],
         probability=record.get("probability"),
         **{key: _text(record[key]) for key in _TEXT_KEYS if key in record},

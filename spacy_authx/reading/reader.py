@@ -25,7 +25,8 @@ def read_paper(source: Path | bytes, options: ReadOptions, *, text_only: bool = 
     text = decode(content)
     if not text.strip():
         raise ReadError("unreadable", "The file is empty. Fetch or save it again.")
-    paper = paper_from_text(text)
+    # How many line ends close a file must not move its lines on their made-up page.
+    paper = replace(paper_from_text(text.rstrip("\r\n\t ") + "\n"), text=text)
     if (paper.lines["end"] - paper.lines["start"]).max(initial=0) > options.max_line_length:
         limit = f"{options.max_line_length:,} characters. Break it up, or raise --max-line-length"
         raise ReadError("too_large", f"A line is longer than {limit}.")

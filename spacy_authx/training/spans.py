@@ -2,6 +2,8 @@
 
 import io
 import json
+import re
+import unicodedata
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,6 +12,7 @@ from ..labelled import ALL_LABELS, LabelledText, Mark
 from ..reading.files import read_text
 
 VERSION = 1
+_INSIDE_WORD = re.compile(r"[\w\u0300-\u036f]{2}")
 
 
 class Task(NamedTuple):
@@ -48,10 +51,21 @@ def _task(record: dict[str, Any]) -> Task:
     if is_ours and record.get("version", VERSION) > VERSION:
         raise ValueError("it was written by a later release; upgrade spacy-authx")
     marks = tuple(_mark(span) for span in record.get("spans") or () if _answer(span) != "reject")
+    # An editor may have decomposed the accents after the offsets were counted.
+    text = min(text, unicodedata.normalize("NFC", text), key=lambda form: _misfits(form, marks))
     if any(not 0 <= start <= end <= len(text) for start, end, _ in marks):
         raise ValueError("a span lies outside its text")
     complete = frozenset(record["complete"]) if is_ours else ALL_LABELS
     return Task(LabelledText(text, marks, complete), _answer(record), is_ours)
+
+
+def _misfits(text: str, marks: tuple[Mark, ...]) -> int:
+    """How many of the marks' edges lie past the text, or inside a word."""
+    edges = (edge for mark in marks for edge in (mark.start, mark.end))
+    return sum(
+        edge > len(text) or (edge > 0 and bool(_INSIDE_WORD.match(text, edge - 1)))
+        for edge in edges
+    )
 
 
 def _mark(span: dict[str, Any]) -> Mark:

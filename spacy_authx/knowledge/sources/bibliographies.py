@@ -66,7 +66,7 @@ def read_csl(text: str, skipped: Skipped) -> Iterator[Entry]:
     for item in items if isinstance(items, list) else [items]:
         try:
             for name in [*item.get("author", ()), *item.get("editor", ())]:
-                if "family" in name:
+                if name.get("family"):
                     parts = (
                         name.get(key)
                         for key in ("dropping-particle", "non-dropping-particle", "family")

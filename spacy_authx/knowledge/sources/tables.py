@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -20,7 +20,7 @@ _COUNT = re.compile(r"(\d{1,3}(?:[., '\xa0\u202f]\d{3})+|\d{1,15})(?:[.,]0{1,2})
 _EXPONENT = re.compile(r"\d(?:[.,]\d+)?[eE]\+?0?\d")
 _TOTAL = re.compile(r"total|sum|summe|gesamt\w*", re.IGNORECASE)
 _NAME = re.compile(r"[^\W\d_](?:[^\W\d_]|[ '’‐\u0300-\u036f\xa0-]|\.(?![a-z]))*")
-_INVERTED = re.compile(rf"{_NAME.pattern}, ?{_NAME.pattern}(?:[,;(\[].*)?")
+_INVERTED = re.compile(rf"{_NAME.pattern},\s*{_NAME.pattern}(?:[,;(\[].*)?")
 HEADER_ROWS = 30
 
 
@@ -106,13 +106,20 @@ def _without_header(top: list[str], first: int) -> Layout | None:
         # Names that are only divided by a comma may carry dates, or be several on a line.
         if _most(pairs, rows) and (mark != "," or counted or '"' in top[-1]):
             _require_family_first(pairs)
-            return Layout(mark, Columns(((0, 1),), 2 if counted else None), first)
+            columns = Columns(((0, 1),), 2 if counted else None)
+            return Layout(mark, columns, first + _count_titles(top[first:], mark))
     rows = tables["\t"]
     if _most(inverted := [row for row in rows if _INVERTED.fullmatch(row[0])], rows):
         _require_family_first([row[0].split(",") for row in inverted])
         counted = any(len(row) == 2 and _count(row[1]) for row in rows)
         return Layout("\t", Columns(counts=1 if counted else None, persons=(0,)), first)
     return None
+
+
+def _count_titles(lines: list[str], separator: str) -> int:
+    """How many of the first lines fill one cell at most."""
+    rows = (next(_rows([line], separator, Skipped()), []) for line in lines)
+    return sum(1 for _ in takewhile(lambda row: sum(map(bool, row)) < 2, rows))
 
 
 def _require_family_first(rows: list[list[str]]) -> None:
