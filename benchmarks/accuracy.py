@@ -20,16 +20,17 @@ import typer
 
 from scripts.corpora.cora import read_cora
 from scripts.corpora.data import Data
-from scripts.segmenter.labelling import OTHER
-from scripts.segmenter.material import gold_papers
-from scripts.segmenter.variants import rows_of, unwrapped
+from scripts.segmenter_material import gold_papers
 from scripts.train_segmenter import SegmenterTrainer
-from spacy_authx.export.jsonl import to_record
-from spacy_authx.extractor import Extractor
-from spacy_authx.reading.options import ReadOptions
-from spacy_authx.reading.paper import Paper
-from spacy_authx.reading.reader import read_paper
-from spacy_authx.reading.text import paper_from_text
+from spacy_authx.extraction.extractor import Extractor
+from spacy_authx.extraction.parsing import parse
+from spacy_authx.readers.dispatch import read_document
+from spacy_authx.readers.document import Document
+from spacy_authx.readers.read_options import ReadOptions
+from spacy_authx.readers.text import document_from_text
+from spacy_authx.records.jsonl import to_record
+from spacy_authx.training.segmenter.line_labelling import OTHER
+from spacy_authx.training.segmenter.variants import rows_of, unwrapped
 
 RESAMPLES = 1000
 
@@ -44,7 +45,7 @@ class Accuracy:
             for split in ("train", "dev")
         }
 
-    def predict(self, papers: dict[str, Paper], **changes: object) -> dict[str, list[dict]]:
+    def predict(self, papers: dict[str, Document], **changes: object) -> dict[str, list[dict]]:
         extractor = Extractor(**vars(self.extractor) | changes)
         return {
             name: list(map(to_record, extractor.references([paper])[0]))
@@ -80,7 +81,7 @@ class Accuracy:
 
     def strings(self) -> None:
         lists = {
-            name: paper_from_text("\n".join(r["text"] for r in gold))
+            name: document_from_text("\n".join(r["text"] for r in gold))
             for name, _, gold in self.gold["dev"]
         }
         predictions = self.predict(lists, input="references")
@@ -120,7 +121,7 @@ class Accuracy:
     def cora(self) -> None:
         texts, counts = read_cora(self.data / "labelled/cora"), np.zeros(3)
         for text, found in zip(
-            texts, self.extractor.tagger.tag([text.text for text in texts]), strict=True
+            texts, parse(self.extractor.tagger, [text.text for text in texts]), strict=True
         ):
             spans = [name.span for name in found.authors if name.span]
             words = [word.span() for word in re.finditer(r"\S+", text.text)]
@@ -138,15 +139,15 @@ class Accuracy:
 
     def papers(self) -> None:
         labelled = gold_papers(self.data / "excite/dev")
-        papers = {name: own.paper for name, own in labelled.items()}
+        papers = {name: own.document for name, own in labelled.items()}
         self.report("PDFs", "papers", self.predict(papers))
         self.report(
             "Their plain text",
             "papers",
-            self.predict({n: paper_from_text(p.text) for n, p in papers.items()}),
+            self.predict({n: document_from_text(p.text) for n, p in papers.items()}),
         )
         journals = {
-            pdf.stem: read_paper(pdf, ReadOptions())
+            pdf.stem: read_document(pdf, ReadOptions())
             for pdf in (self.data / "journals").glob("*.pdf")
         }
         counts = self.scorer.journal_counts(
@@ -164,12 +165,12 @@ class Accuracy:
         paragraphs = random.Random(0).sample(prose, 1000)
         for form, width in (("on one line", 10**6), ("wrapped", 80)):
             found = self.extractor.references(
-                [paper_from_text(textwrap.fill(text, width)) for text in paragraphs]
+                [document_from_text(textwrap.fill(text, width)) for text in paragraphs]
             )
             named = sum(any(r.authors or r.editors for r in own) for own in found)
             print(f"Of 1,000 paragraphs, {form}, {named} gain a name")
         singles = [reference["text"] for _, _, gold in self.gold["dev"] for reference in gold]
-        found = self.extractor.references(list(map(paper_from_text, singles)))
+        found = self.extractor.references(list(map(document_from_text, singles)))
         print(
             f"Of {len(singles):,} references given alone, {sum(map(bool, found)):,} are read as one"
         )
@@ -191,11 +192,11 @@ class Accuracy:
                 first.save(
                     Path(scratch, "scan.pdf"), save_all=True, append_images=rest, resolution=200
                 )
-                scans[pdf.stem] = read_paper(Path(scratch, "scan.pdf"), ReadOptions(ocr=True))
+                scans[pdf.stem] = read_document(Path(scratch, "scan.pdf"), ReadOptions(ocr=True))
         self.report(
             "As they are",
             "papers",
-            self.predict({pdf.stem: read_paper(pdf, ReadOptions()) for pdf in pdfs}),
+            self.predict({pdf.stem: read_document(pdf, ReadOptions()) for pdf in pdfs}),
         )
         self.report("As pictures, by OCR", "papers", self.predict(scans))
 
@@ -212,7 +213,7 @@ class Accuracy:
                 [paper for name, paper in papers.items() if name not in held_out]
             )
             predictions |= self.predict(
-                {name: papers[name].paper for name in held_out}, segmenter=segmenter
+                {name: papers[name].document for name in held_out}, segmenter=segmenter
             )
         self.report("Five folds, lists", "papers", predictions, splits=["train"])
         self.report("Five folds, footnotes", "papers", predictions, "footnotes", ["train", "dev"])

@@ -10,8 +10,8 @@ import spacy
 
 from benchmarks.measure import OURS, PYTHON, Setting, measure
 from spacy_authx.batch.job import collect_garbage_rarely
-from spacy_authx.export.jsonl import read_results
-from spacy_authx.formats import FORMATS, writer_of
+from spacy_authx.export.formats import FORMATS, writer_of
+from spacy_authx.records.result_files import read_results
 
 REFERENCE = "Andretta, G./Baethge, M. 1994: Übergang wohin? Göttingen."
 _BLANK = (

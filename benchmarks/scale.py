@@ -101,7 +101,7 @@ def commands(setting: Setting) -> None:
 
 
 def gnd(setting: Setting) -> None:
-    from spacy_authx.knowledge.base import KnowledgeBase
+    from spacy_authx.names.knowledge_base import KnowledgeBase
 
     dump, kb = setting.scratch / "gnd.ttl", setting.scratch / "gnd.kb"
     _write_dump(dump)

@@ -11,16 +11,15 @@ from benchmarks.measure import HERE, OURS, PEERS, Setting, measure
 from spacy_authx.chain.labeller import Labeller
 from spacy_authx.chain.layers import build_crf
 from spacy_authx.chain.loss import CorpusLoss, get_weights
-from spacy_authx.knowledge.lexicon import Lexicon
-from spacy_authx.tagging.feature_sets import FEATURE_SETS
-from spacy_authx.tagging.features import Featurizer
-from spacy_authx.tagging.schemes import SCHEMES
-from spacy_authx.tagging.tagger import Tagger
+from spacy_authx.extraction.tagging.named_schemes import SCHEMES
+from spacy_authx.extraction.tagging.tagger import Tagger
+from spacy_authx.features.feature_sets import FEATURE_SETS
+from spacy_authx.features.featurizer import Featurizer
+from spacy_authx.names.lexicon import Lexicon
 from spacy_authx.training.arrays import choose_features
-from spacy_authx.training.constraints import ConstraintSettings
+from spacy_authx.training.corpora.excite import read_excite
 from spacy_authx.training.distant import DistantSupervision
-from spacy_authx.training.excite import read_excite
-from spacy_authx.training.recipe import Recipe
+from spacy_authx.training.recipe import ConstraintSettings, Recipe
 
 THESIS_WORDS = 17_300_000
 
@@ -35,7 +34,9 @@ def ge_gradient(setting: Setting) -> None:
     seconds = {}
     for key in ("occurrence", "word"):
         recipe = Recipe(ge_weight=1.0, constraints=ConstraintSettings(key=key))
-        [term] = DistantSupervision(Tagger("BIO", featurizer, labeller), texts, recipe).terms()
+        [term] = DistantSupervision(
+            Tagger(SCHEMES["BIO"], featurizer, labeller), texts, recipe
+        ).terms()
         loss, weights = CorpusLoss(labeller.model, [term], threads=1), get_weights(labeller.model)
         seconds[key] = min(timeit.repeat(lambda: loss(weights), number=1, repeat=30))  # noqa: B023
         print(

@@ -8,8 +8,8 @@ import typer
 from spacy.tokens import DocBin
 
 from spacy_authx.pipeline.gold import doc_of
-from spacy_authx.training.corpus import read_papers
-from spacy_authx.training.excite import gold_files, read_excite_file
+from spacy_authx.training.corpora.excite import gold_files, read_excite_file
+from spacy_authx.training.corpora.loading import read_papers
 
 
 def split_of(paper: str) -> str:

@@ -16,8 +16,8 @@ from urllib.parse import urlsplit
 import typer
 
 from spacy_authx.errors import AuthxError
-from spacy_authx.reading.files import opened
-from spacy_authx.training.excite import gold_files
+from spacy_authx.plumbing.files import opened
+from spacy_authx.training.corpora.excite import gold_files
 
 SAMPLE = Path(__file__).parent.parent / "assets/sample"
 GND = "https://data.dnb.de/opendata/authorities-gnd-person_lds.ttl.gz"

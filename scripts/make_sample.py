@@ -14,7 +14,7 @@ from scripts.invent.references import print_list
 from scripts.invent.stock import Stock
 from scripts.invent.styles import Style
 from scripts.invent.typeset import typeset
-from spacy_authx.labelled import LabelledText
+from spacy_authx.records.labelled import LabelledText
 
 STYLES = ["german", "apa", "german", "german-late", "chicago", "german", "harvard", "vancouver"]
 N_PAPERS, N_REFERENCES = 40, 25

@@ -1,14 +1,14 @@
-"""Build labelled text from pieces."""
+"""Build labelled text from pieces. Its corpus then says which labels are complete in it."""
 
 from collections.abc import Iterable
 from dataclasses import replace
 
-from spacy_authx.labelled import ALL_LABELS, LabelledText, Mark
+from spacy_authx.records.labelled import LabelledText, Mark
 
 
 def marked(text: str | LabelledText, label: str) -> LabelledText:
     inner = text if isinstance(text, LabelledText) else LabelledText(text)
-    return LabelledText(inner.text, (Mark(0, len(inner.text), label), *inner.marks), ALL_LABELS)
+    return LabelledText(inner.text, (Mark(0, len(inner.text), label), *inner.marks))
 
 
 def joined(pieces: Iterable[str | LabelledText]) -> LabelledText:
@@ -18,7 +18,7 @@ def joined(pieces: Iterable[str | LabelledText]) -> LabelledText:
             marks += [Mark(len(text) + a, len(text) + b, label) for a, b, label in piece.marks]
             piece = piece.text
         text += piece
-    return LabelledText(text, tuple(marks), ALL_LABELS)
+    return LabelledText(text, tuple(marks))
 
 
 def stripped(text: LabelledText) -> LabelledText:

@@ -6,14 +6,16 @@ from pathlib import Path
 
 import typer
 
+from scripts import segmenter_material as material
 from scripts.corpora.data import Data
 from scripts.corpora.stock import real_stock
 from scripts.corpora.tei import read_footnotes
 from scripts.invent.references import invent_references
-from scripts.segmenter import material
-from scripts.segmenter.fitting import fit_lines, fit_notes, fit_one_line
-from scripts.segmenter.labelling import LabelledPaper
-from spacy_authx.segmenting.segmenter import SEGMENTER_FILE, Segmenter
+from spacy_authx.extraction.segmenting.segmenter import Segmenter
+from spacy_authx.names.lexicon import Lexicon
+from spacy_authx.plumbing.packaged import SEGMENTER_FILE
+from spacy_authx.training.segmenter.line_labelling import LabelledDocument
+from spacy_authx.training.segmenter.stages import fit_lines, fit_notes, fit_one_line
 
 
 class SegmenterTrainer:
@@ -36,15 +38,17 @@ class SegmenterTrainer:
         self.notes = read_footnotes(data.folder / "labelled/mpilhlt-footnotes")
         self.notes += material.invented_notes(stock, chance, 3000)
 
-    def train(self, gold: Sequence[LabelledPaper]) -> Segmenter:
+    def train(self, gold: Sequence[LabelledDocument]) -> Segmenter:
         lines = fit_lines(material.with_variants(gold, random.Random(0)) + self.papers)
-        notes = fit_notes([note for paper in gold for note in paper.notes] + self.notes)
-        return Segmenter(*lines, self.one_line, notes)
+        lexicon = Lexicon.packaged()
+        notes = fit_notes([note for paper in gold for note in paper.notes] + self.notes, lexicon)
+        return Segmenter(*lines, self.one_line, notes, lexicon)
 
 
 def main(folder: Path, output: Path) -> None:
     trainer = SegmenterTrainer(Data(folder))
-    (output / SEGMENTER_FILE).write_bytes(trainer.train(list(trainer.gold.values())).to_bytes())
+    files = trainer.train(list(trainer.gold.values())).to_files()
+    (output / SEGMENTER_FILE).write_bytes(files[SEGMENTER_FILE])  # Its lexicon is the tagger's.
 
 
 if __name__ == "__main__":

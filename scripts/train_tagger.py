@@ -11,6 +11,7 @@ from scripts.corpora.data import Data
 from scripts.corpora.stock import real_stock
 from scripts.invent.references import invent_references
 from spacy_authx.chain.layers import build_crf
+from spacy_authx.plumbing.packaged import LEXICON_FILE, TAGGER_FILE
 from spacy_authx.training.recipe import Recipe
 from spacy_authx.training.trainer import train
 
@@ -38,8 +39,12 @@ def main(
     )
     tagger = train(corpus, data.names.lexicon, build_crf(), recipe)
     output.mkdir(parents=True, exist_ok=True)
-    for name, content in tagger.to_files().items():
-        (output / name).write_bytes(content)
+    files = tagger.to_files()
+    (output / TAGGER_FILE).write_bytes(files[TAGGER_FILE])
+    if tagger.lexicon.is_of_format_1:  # That one is in the package already.
+        (output / LEXICON_FILE).unlink(missing_ok=True)
+    else:
+        (output / LEXICON_FILE).write_bytes(files[LEXICON_FILE])
 
 
 if __name__ == "__main__":

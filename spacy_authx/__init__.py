@@ -11,7 +11,8 @@ if TYPE_CHECKING:
     from .errors import AuthxError, ReadError
     from .pipeline.doc_records import references
     from .pipeline.gold import make_doc
-    from .records import Name, Reference, Result
+    from .records.reference import Name, Reference
+    from .records.result import Result
 
 __all__ = [
     "AuthxError", "Name", "ReadError", "Reference", "Result", "make_doc", "read", "references",
@@ -22,7 +23,8 @@ _HOMES = {
     "errors": ("AuthxError", "ReadError"),
     "pipeline.doc_records": ("references",),
     "pipeline.gold": ("make_doc",),
-    "records": ("Name", "Reference", "Result"),
+    "records.reference": ("Name", "Reference"),
+    "records.result": ("Result",),
 }
 
 

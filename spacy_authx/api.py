@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -9,58 +10,68 @@ from typing import Any
 from spacy.tokens import Doc
 
 from .errors import ReadError
-from .formats import choose_format, writer_of
+from .export.formats import choose_format, writer_of
+from .pipeline.doc_documents import SHA256, SOURCE, UNREAD_PAGES, DocumentInput
 from .pipeline.doc_records import references
-from .pipeline.papers import SHA256, SOURCE, UNREAD_PAGES, PaperInput
-from .reading.files import read_bytes, sha256_of
-from .reading.options import ReadOptions
-from .reading.reader import NO_TEXT_REMEDY, read_paper
-from .records import Result
-from .replacing import replacing
+from .pipeline.splitting import text_of
+from .plumbing.files import read_bytes, sha256_of
+from .plumbing.replacing import replacing
+from .readers.dispatch import read_document
+from .readers.read_options import ReadOptions
+from .records.reference import Reference
+from .records.result import Result, unread_message
+
+Writable = Doc | Result | Reference
 
 
-def read(path: str | PathLike, *, lang: str = "xx", **options: Any) -> PaperInput:
-    """A PDF or text file, for `nlp(...)` or `nlp.pipe(...)`, split by the tokenizer of `lang`.
+def read(path: str | PathLike | bytes, *, lang: str = "xx", **options: Any) -> DocumentInput:
+    """A PDF or text file, or its bytes, for `nlp(...)` or `nlp.pipe(...)`.
 
-    The options are those of `ReadOptions`. A file that cannot be read raises `ReadError`.
+    It is split by the tokenizer of `lang`. The options are those of `ReadOptions`. A file that
+    cannot be read raises `ReadError`.
     """
     settings = ReadOptions(**options)
     if settings.ocr:
-        from .reading.ocr import require_tesseract
+        from .readers.ocr import require_tesseract
 
         require_tesseract(settings.ocr_languages)
+    source = bytes(path) if isinstance(path, bytes | bytearray | memoryview) else Path(path)
+    name = None if isinstance(source, bytes) else str(path)
+    prefix = f"{name}: " if name else ""
     try:
-        content = read_bytes(Path(path), settings, unpack=False)
-        paper = read_paper(content, settings)
+        content = read_bytes(source, settings.max_megabytes, unpack=False)
+        document = read_document(content, settings)
     except ReadError as error:
-        raise ReadError(error.status, f"{path}: {error}") from None
-    if paper.unread_pages:
-        warnings.warn(
-            f"{path}: no usable text on pages {paper.unread_pages}. {NO_TEXT_REMEDY}", stacklevel=2
-        )
-    return PaperInput.of(paper, str(path), sha256_of(content), lang)
+        raise ReadError(error.status, f"{prefix}{error}") from None
+    if document.unread_pages:
+        warnings.warn(prefix + unread_message(document.unread_pages), stacklevel=2)
+    return DocumentInput.of(document, name, sha256_of(content), lang)
 
 
 def write(
-    results: Doc | Iterable[Doc | Result], path: str | PathLike, format: str | None = None
+    results: Writable | Iterable[Writable], path: str | PathLike, format: str | None = None
 ) -> None:
-    """Save the references of documents, in a format or in that of the path's extension."""
+    """Save Docs, results or references, in a format or in that of the path's extension."""
     writer = writer_of(choose_format(format, Path(path)))
     with replacing(Path(path)) as stream:
-        writer(_as_results([results] if isinstance(results, Doc | Result) else results), stream)
+        writer(_as_results([results] if isinstance(results, Writable) else results), stream)
 
 
-def _as_results(items: Iterable[Doc | Result]) -> Iterator[Result]:
-    for number, item in enumerate(items, 1):
-        if isinstance(item, Result):
-            yield item
+def _as_results(items: Iterable[Any]) -> Iterator[Result]:
+    """References that follow one another make one result."""
+    for are_references, run in groupby(
+        enumerate(items, 1), lambda pair: isinstance(pair[1], Reference)
+    ):
+        if are_references:
+            yield Result("references", references=[reference for _, reference in run])
             continue
-        result = Result(
-            item.user_data.get(SOURCE, f"doc {number}"),
-            references=references(item),
-            unread_pages=list(item.user_data.get(UNREAD_PAGES, ())),
-            sha256=item.user_data.get(SHA256),
-        )
-        if not result.references:
-            result.status, result.message = "no_references", "No references were found."
-        yield result
+        for number, item in run:
+            yield item if isinstance(item, Result) else _result_of(item, f"doc {number}")
+
+
+def _result_of(doc: Doc, unnamed: str) -> Result:
+    found, unread = references(doc), list(doc.user_data.get(UNREAD_PAGES, ()))
+    n_pages = text_of(doc).count("\f") if unread else 0
+    result = Result.of(doc.user_data.get(SOURCE, unnamed), found, unread, n_pages)
+    result.sha256 = doc.user_data.get(SHA256)
+    return result

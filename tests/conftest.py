@@ -23,7 +23,7 @@ def nlp():
 @pytest.fixture(scope="session")
 def sample_references(tmp_path_factory):
     """The sample's references, without their labels."""
-    from spacy_authx.training.excite import read_excite
+    from spacy_authx.training.corpora.excite import read_excite
 
     return write(
         tmp_path_factory.mktemp("sample") / "references.txt",

@@ -10,10 +10,10 @@ import pytest
 
 import spacy_authx
 from spacy_authx import AuthxError
-from spacy_authx.export.jsonl import read_results
-from spacy_authx.formats import FORMATS, writer_of
-from spacy_authx.knowledge.base import KnowledgeBase
-from spacy_authx.training.spans import read_tasks
+from spacy_authx.export.formats import FORMATS, writer_of
+from spacy_authx.names.knowledge_base import KnowledgeBase
+from spacy_authx.records.result_files import read_results
+from spacy_authx.training.corpora.tasks import read_tasks
 from tests.helpers import EXAMPLE, PAPER, make_pdf, run, write
 from tests.test_cases import CASES
 from tests.test_knowledge import SOURCES

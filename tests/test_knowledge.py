@@ -10,9 +10,9 @@ import pytest
 import rdflib
 
 from spacy_authx import AuthxError
-from spacy_authx.knowledge.base import KnowledgeBase
-from spacy_authx.knowledge.sources import gnd
-from spacy_authx.knowledge.sources.reader import SourceOptions
+from spacy_authx.names.knowledge_base import KnowledgeBase
+from spacy_authx.names.sources import gnd
+from spacy_authx.names.sources.syntaxes import SourceOptions
 from tests.helpers import FAULTS, run, write
 
 NAMES = [("Müller", "Jörg", 1), ("von Beyme", "Klaus", 1)]
@@ -205,7 +205,8 @@ def test_the_goddag_shows_why_a_word_got_its_constraint(tmp_path):
     ],
 )
 def test_every_printed_form_matches(printed, tmp_path):
-    from spacy_authx.training.constraints import ConstraintSettings, explain
+    from spacy_authx.training.constraints import explain
+    from spacy_authx.training.recipe import ConstraintSettings
 
     lexicon = KnowledgeBase.build([write(tmp_path / "names.tsv", "Weber\tMax Karl\n")]).lexicon
     *name, year = explain(f"{printed} (1922)", lexicon, ConstraintSettings())[1]

@@ -13,7 +13,7 @@ from spacy import displacy
 from spacy.tokens import Doc, DocBin, Span
 
 import spacy_authx
-from spacy_authx.colors import COLORS
+from spacy_authx.records.labels import COLORS
 from tests.helpers import EXAMPLE, FAMILIES, PAPER, PROSE, REFERENCES, make_pdf
 
 EXPECTED = [

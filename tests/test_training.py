@@ -11,7 +11,8 @@ from spacy.tokens import DocBin
 from spacy.training import Example
 
 import spacy_authx
-from spacy_authx.training.excite import read_excite
+from spacy_authx.plumbing.packaged import LEXICON_FILE, packaged_file
+from spacy_authx.training.corpora.excite import read_excite
 from tests.helpers import EXAMPLE, FAMILIES, REFERENCES, ROOT, SAMPLE, run, write
 
 NAMES = SAMPLE / "names.tsv"
@@ -135,7 +136,7 @@ def test_train_replaces_only_what_it_wrote(trained, sample_references, tmp_path)
 
 def test_a_model_never_uses_another_lexicon(trained, tmp_path):
     spacy.load(trained).to_disk(tmp_path)
-    write(tmp_path / "author_crf/lexicon.zip", (ROOT / "spacy_authx/data/lexicon.zip").read_bytes())
+    write(tmp_path / "author_crf/lexicon.zip", packaged_file(LEXICON_FILE).read_bytes())
     with pytest.raises(ValueError, match="not the one that it was trained with"):
         spacy.load(tmp_path)
 
@@ -205,11 +206,3 @@ def test_evaluate_lists_errors(tmp_path):
         "0.667",
         "1",
     ] in rows
-
-
-def test_the_wheel_has_the_same_configs():
-    top, packaged = (
-        {path.name: path.read_bytes() for path in (ROOT / folder).glob("*.cfg")}
-        for folder in ("configs", "spacy_authx/configs")
-    )
-    assert top == packaged

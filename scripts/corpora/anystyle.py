@@ -1,12 +1,18 @@
 """AnyStyle's references. Its `bad` and `ugly` files are noisy, and are left out."""
 
+from dataclasses import replace
 from pathlib import Path
 from xml.etree import ElementTree
 
 from scripts.corpora.fields import clean, field
 from scripts.marked import joined
-from spacy_authx.labelled import LabelledText
+from spacy_authx.records.labelled import LabelledText
 
+# Every occurrence of these is marked.
+_MARKED = frozenset(
+    """AUTHOR EDITOR CORPORATE YEAR TITLE CONTAINER VOLUME ISSUE PAGES PUBLISHER PLACE DOI
+    URL""".split()
+)
 _LABELS = {
     "author": "AUTHORS", "editor": "EDITORS", "date": "YEAR", "title": "TITLE",
     "journal": "CONTAINER", "container-title": "CONTAINER", "collection-title": "CONTAINER|OTHER",
@@ -25,5 +31,5 @@ def read_anystyle(folder: Path) -> list[LabelledText]:
                 for part in sequence
                 if part.tag != "citation-number"
             ]
-            references.append(joined(fields))
+            references.append(replace(joined(fields), complete=_MARKED))
     return references

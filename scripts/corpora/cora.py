@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from scripts.marked import joined, marked, stripped
-from spacy_authx.labelled import LabelledText
+from spacy_authx.records.labelled import LabelledText
 
 _FIELD = re.compile(r"<(\w+)>(.*?)</\1>")
 

@@ -8,13 +8,13 @@ from scripts.corpora.anystyle import read_anystyle
 from scripts.corpora.cora import without_cora
 from scripts.corpora.tei import read_footnote_citations, read_grobid
 from scripts.marked import stripped
-from spacy_authx.knowledge.base import KnowledgeBase
-from spacy_authx.labelled import LabelledText
-from spacy_authx.reading.files import read_text
-from spacy_authx.reading.text import paper_from_text
-from spacy_authx.segmenting.gathering import one_for_each_line
-from spacy_authx.training.corpus import read_references
-from spacy_authx.training.excite import read_excite
+from spacy_authx.extraction.segmenting.gathering import one_for_each_line
+from spacy_authx.names.knowledge_base import KnowledgeBase
+from spacy_authx.plumbing.plain_text import read_text
+from spacy_authx.readers.text import document_from_text
+from spacy_authx.records.labelled import LabelledText
+from spacy_authx.training.corpora.excite import read_excite
+from spacy_authx.training.corpora.loading import read_references
 
 
 @dataclass
@@ -58,9 +58,9 @@ class Data:
             self.folder / f"unlabelled/{name}.txt.gz" for name in ("grobid-refseg", "dhd-abstracts")
         )
         blocks = (
-            paper_from_text(block) for file in files for block in read_text(file).split("\n\n")
+            document_from_text(block) for file in files for block in read_text(file).split("\n\n")
         )
         lists = (
-            [citation.text for citation in one_for_each_line(block).citations] for block in blocks
+            [passage.text for passage in one_for_each_line(block).passages] for block in blocks
         )
         return [references for references in lists if len(references) >= 15]

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from xml.etree.ElementTree import Element
 
 from scripts.marked import joined, marked
-from spacy_authx.labelled import LabelledText, Mark
-from spacy_authx.reading.text import paper_from_text
-from spacy_authx.segmenting.repair import Joiner
+from spacy_authx.extraction.segmenting.repair import Joiner
+from spacy_authx.readers.text import document_from_text
+from spacy_authx.records.labelled import LabelledText, Mark
 
 _YEAR = re.compile(r"(?<!\d)(?:1[4-9]|20)\d\d(?!\d)")
 _NUMBERS = re.compile(r"\b[A-Za-z]?\d(?:.*\d)?")
@@ -19,7 +19,7 @@ _DOI = re.compile(r"10\. ?\d{4}.*")
 
 def clean(text: str) -> str:
     """As the segmenter would hand it to the tagger, with a space kept at either end."""
-    inner = Joiner(paper_from_text(text)).cite([(0, len(text))]).text.strip()
+    inner = Joiner(document_from_text(text)).join([(0, len(text))]).text.strip()
     return " " * text[:1].isspace() + inner + " " * (bool(inner) and text[-1:].isspace())
 
 

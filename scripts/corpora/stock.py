@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from scripts.invent.stock import GIVEN_NAMES, Stock
-from spacy_authx.labelled import LabelledText
+from spacy_authx.records.labelled import LabelledText
 
 _GERMAN = re.compile(r"[äöüß]|ung\b|\b(?:der|die|das|und|für|im|zur|des|von)\b")
 _NAME = re.compile(r"[^\W\d_]{2,}(?:[ '’-][^\W\d_]+\.?)?")

@@ -11,13 +11,18 @@ from xml.etree.ElementTree import Element
 
 from scripts.corpora.fields import flattened, tag_of
 from scripts.marked import joined
-from spacy_authx.labelled import LabelledText, Mark
+from spacy_authx.records.labelled import LabelledText, Mark
 
 _LABELS = {
     "author": "AUTHORS", "editor": "EDITORS", "date": "YEAR", "publisher": "PUBLISHER",
     "pubPlace": "PLACE", "ptr": "URL", "citedRange": "PAGES", "surname": "FAMILY",
     "forename": "GIVEN", "middlename": "GIVEN", "suffix": "SUFFIX",
 }  # fmt: skip
+# Every occurrence of these is marked, in both corpora.
+_MARKED = frozenset(
+    """AUTHOR EDITOR CORPORATE YEAR TITLE CONTAINER VOLUME ISSUE PAGES PUBLISHER PLACE DOI
+    URL""".split()
+)
 _ISSUER = "CORPORATE_EDITOR|PUBLISHER|OTHER"
 _SCOPES = {"vol": "VOLUME", "volume": "VOLUME", "issue": "ISSUE", "pp": "PAGES", "page": "PAGES"}
 
@@ -52,7 +57,7 @@ def _citation(bibl: Element) -> LabelledText:
             marks[n] = marks[n]._replace(label="TITLE")
         elif label == _ISSUER and n == 0:
             marks[n] = marks[n]._replace(label="CORPORATE")
-    return replace(text, marks=tuple(marks))
+    return replace(text, marks=tuple(marks), complete=_MARKED)
 
 
 def _elements(folder: Path, path: str) -> Iterator[Element]:
@@ -70,7 +75,8 @@ def read_grobid(folder: Path) -> list[LabelledText]:
         cut = host.marks[0].end
         rest = tuple(Mark(a - cut, b - cut, label) for a, b, label in host.marks if a >= cut)
         whole = replace(names, marks=(Mark(0, len(names.text), "AUTHORS"), *names.marks))
-        citations.append(joined([whole, LabelledText(host.text[cut:], rest)]))
+        spliced = joined([whole, LabelledText(host.text[cut:], rest)])
+        citations.append(replace(spliced, complete=_MARKED))
     return citations
 
 

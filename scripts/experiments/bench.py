@@ -13,14 +13,16 @@ import numpy as np
 from spacy import registry, util
 
 from scripts.corpora.data import Data
-from spacy_authx.knowledge.lexicon import Lexicon
-from spacy_authx.labelled import PART_LABELS, LabelledText
-from spacy_authx.pipeline.training import CONFIGS
-from spacy_authx.tagging import facts as f
-from spacy_authx.tagging.decoding import Units
-from spacy_authx.tagging.tagger import Tagger
-from spacy_authx.training.excite import read_excite
-from spacy_authx.training.recipe import Recipe, from_config
+from spacy_authx.extraction.parsing import parse
+from spacy_authx.extraction.tagging import facts as f
+from spacy_authx.extraction.tagging.decoding import Units
+from spacy_authx.extraction.tagging.tagger import Tagger
+from spacy_authx.names.lexicon import Lexicon
+from spacy_authx.plumbing.packaged import CONFIGS
+from spacy_authx.records.labelled import LabelledText
+from spacy_authx.records.labels import PART_LABELS
+from spacy_authx.training.corpora.excite import read_excite
+from spacy_authx.training.recipe import Recipe
 from spacy_authx.training.scoring import Counts, persons_only
 from spacy_authx.training.trainer import train
 from spacy_authx.words.particles import PARTICLES
@@ -60,7 +62,7 @@ class Bench:
             self.texts if corpus is None else corpus,
             lexicon,
             architecture,
-            from_config(Recipe, section),
+            Recipe.from_config(section),
             base,
         )
         self.seconds = time.perf_counter() - start
@@ -69,7 +71,7 @@ class Bench:
     def person_f1(self, tagger: Tagger, texts: Sequence[LabelledText] | None = None) -> float:
         """Family and given name must be right. Roles are ignored, and gold editors left out."""
         texts, counts = texts or self.dev("*"), Counts()
-        for gold, found in zip(texts, tagger.tag([text.text for text in texts]), strict=True):
+        for gold, found in zip(texts, parse(tagger, [text.text for text in texts]), strict=True):
             editors = [mark for mark in gold.marks if mark.labels[0] == "EDITOR"]
             names = [n for n in found.authors + found.editors if n.family and n.span]
             got = Counter(

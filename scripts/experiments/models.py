@@ -14,9 +14,10 @@ from scripts.experiments.bench import Bench, names_only, plot, table
 from scripts.invent.names import NameStyle
 from scripts.invent.references import print_list
 from scripts.invent.styles import Style
-from spacy_authx.labelled import LabelledText
-from spacy_authx.reviewing.ranking import rank
-from spacy_authx.tagging.tagger import Tagger
+from spacy_authx.extraction.parsing import parse
+from spacy_authx.extraction.tagging.tagger import Tagger
+from spacy_authx.records.labelled import LabelledText
+from spacy_authx.training.review.doubts import rank
 from spacy_authx.training.scoring import score_tagger
 
 SIZES, SEEDS = [0, 50, 100, 200, 400, 800], 5
@@ -71,7 +72,7 @@ def _models(bench: Bench) -> str:
     for name, config, changes in runs:
         tagger, seconds = bench.train(config, **changes), bench.seconds
         start = time.process_time()
-        tagger.tag(texts)
+        parse(tagger, texts)
         speed = round(len(texts) / (time.process_time() - start), -2)
         taught = bench.person_f1(bench.train(config, labelled, **changes))
         rows.append((name, bench.person_f1(tagger), taught, f"{seconds:.1f} s", f"{speed:,.0f}"))

@@ -9,7 +9,7 @@ import typer
 
 from scripts.corpora.data import Data
 from scripts.experiments.bench import Bench, names_only, plot, table
-from spacy_authx.knowledge.base import KnowledgeBase
+from spacy_authx.names.knowledge_base import KnowledgeBase
 
 _INTRODUCTION = """# The thesis's experiments
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from scripts.invent.works import Person
 from scripts.marked import joined, marked
-from spacy_authx.labelled import LabelledText
+from spacy_authx.records.labelled import LabelledText
 
 _DEGREES = (
     "Dr. ",

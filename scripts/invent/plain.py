@@ -5,7 +5,14 @@ import re
 import textwrap
 
 from scripts.invent.papers import Manuscript
-from spacy_authx.segmenting.labels import FIRST, INTERRUPTION, LATER, NOTE_FIRST, NOTE_LATER, OTHER
+from spacy_authx.features.line_labels import (
+    FIRST,
+    INTERRUPTION,
+    LATER,
+    NOTE_FIRST,
+    NOTE_LATER,
+    OTHER,
+)
 
 Row = tuple[str, int]
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")

@@ -9,7 +9,7 @@ from scripts.invent.stock import Stock
 from scripts.invent.styles import FAMILIES, Style
 from scripts.invent.works import SCRIPTS, in_script, invent_work
 from scripts.marked import joined, marked
-from spacy_authx.labelled import LabelledText, Mark
+from spacy_authx.records.labelled import LabelledText, Mark
 
 _SHARES = {
     "german": 7,
@@ -130,4 +130,4 @@ def invent_note(stock: Stock, chance: random.Random, style: Style) -> LabelledTe
         pieces.append("." if number == size - 1 else chance.choice(_LINKS[language]))
     if chance.random() < 0.15:
         pieces.append(" " + remark())
-    return replace(joined(pieces), complete=frozenset())
+    return joined(pieces)

@@ -1,4 +1,4 @@
-"""Citation styles, as templates.
+"""Passage styles, as templates.
 
 In a template, {A} is the authors, {E} the editors, {H} the word for editors, {Y} the year, {T} the
 title, {C} the container, {V} the volume, {I} the issue, {P} the pages, {U} the publisher, {L} the
@@ -7,13 +7,13 @@ place, {D} the DOI, {W} the URL and {X} a translator. <a|b> is a choice that a s
 
 import random
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from scripts.invent.names import NameStyle
 from scripts.invent.works import Work
 from scripts.marked import joined, marked
-from spacy_authx.labelled import LabelledText
+from spacy_authx.records.labelled import LabelledText
 
 
 class Family(NamedTuple):
@@ -117,6 +117,11 @@ FAMILIES = {
         "{T} // {C} / Под ред. {E}. {L}, {Y}. С. {P}.", "{T}. {L}: {U}, {Y}.",
     ),
 }  # fmt: skip
+# Every occurrence of these is marked.
+_MARKED = frozenset(
+    """AUTHOR EDITOR CORPORATE YEAR TITLE CONTAINER VOLUME ISSUE PAGES PUBLISHER PLACE DOI
+    URL""".split()
+)
 _FIELDS = dict(
     zip(
         "YTCVIPULDW",
@@ -237,4 +242,4 @@ def _filled(template: str, values: dict[str, str | LabelledText]) -> LabelledTex
             pieces.append(part.removeprefix("."))
         else:
             pieces.append(part)
-    return joined(pieces)
+    return replace(joined(pieces), complete=_MARKED)

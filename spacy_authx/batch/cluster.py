@@ -6,7 +6,8 @@ from concurrent.futures import Future, wait
 from importlib.metadata import version
 
 from ..errors import AuthxError
-from .job import Job, Outcome, Source, release
+from .job import Job, release
+from .outcome import Outcome, Source
 from .pool import WAKE_SECONDS
 from .worker import START_SECONDS, Worker
 

@@ -8,15 +8,12 @@ from contextlib import suppress
 from pathlib import Path
 
 from ..errors import AuthxError
-from ..reading.files import STDIN, is_pdf, naming, peek, read_bytes
-from ..reading.folders import files_in, identity, suffix_of
-from ..reading.options import ReadOptions
-from ..reading.own_output import kind_of_output
-from ..replacing import is_device
-from .job import Source
-
-# Word files and web pages are taken too, so that each gets its message.
-PAPERS = frozenset(["", *".pdf .txt .text .md .doc .docx .odt .rtf .htm .html .mhtml".split()])
+from ..plumbing.files import STDIN, naming, peek, read_bytes
+from ..plumbing.folders import files_in, identity, suffix_of
+from ..plumbing.replacing import is_device
+from ..readers.dispatch import may_be_paper
+from ..readers.read_options import ReadOptions
+from .outcome import Source
 
 
 def find_sources(paths: Sequence[Path], options: ReadOptions) -> list[Source]:
@@ -26,7 +23,9 @@ def find_sources(paths: Sequence[Path], options: ReadOptions) -> list[Source]:
     for path in dict.fromkeys(paths):
         if path == STDIN or is_device(path):  # A pipe can be read only once, and only from here.
             with naming(path):
-                sources[path] = Source(str(path), read_bytes(path, options, unpack=False))
+                sources[path] = Source(
+                    str(path), read_bytes(path, options.max_megabytes, unpack=False)
+                )
             continue
         for file in files_in(path):
             if file == path or _is_paper(file):
@@ -48,12 +47,7 @@ def _is_paper(file: Path) -> bool:
     """What cannot be opened may be a paper, and so gets a result that says why."""
     if not os.path.isfile(file):
         return os.path.isdir(file) or not os.path.exists(file)  # A pipe would hang.
-    if _is_redirected_output(file):
-        return False
-    if suffix_of(file) == ".pdf":
-        return True
-    head = peek(file)
-    return is_pdf(head) or (suffix_of(file) in PAPERS and not kind_of_output(head))
+    return not _is_redirected_output(file) and may_be_paper(suffix_of(file), peek(file))
 
 
 def _is_redirected_output(file: Path) -> bool:

@@ -1,22 +1,20 @@
 """What is done to each file. Importing this is cheap; the models load when the work begins."""
 
 import gc
-import json
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, lru_cache
 from itertools import pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal
 
 from ..errors import ReadError, Status, is_failure
-from ..export.jsonl import from_line, to_line
-from ..model_files import model_fingerprint
-from ..reading.files import sha256_of
-from ..reading.options import ReadOptions
-from ..records import Result
+from ..extraction.model_files import model_fingerprint
+from ..readers.read_options import ReadOptions
+from ..records.result import Result
+from .outcome import Source
 
 if TYPE_CHECKING:
-    from ..extractor import Extractor
+    from ..extraction.extractor import Extractor
 
 # A list and a note, so that every kernel is compiled before a file's time starts to count.
 _WARM_UP = (
@@ -37,49 +35,6 @@ def release() -> str:
     return version("spacy-authx")
 
 
-class Source(NamedTuple):
-    name: str
-    content: Path | bytes
-
-    def sha256(self) -> str | None:
-        return sha256_of(self.content)
-
-
-@dataclass
-class Outcome:
-    """A result as the line that is written, so that the main process has little left to do."""
-
-    source: str
-    status: Status
-    message: str | None
-    n_references: int
-    line: bytes
-    _result: Result | None = None
-
-    @classmethod
-    def of(cls, result: Result) -> "Outcome":
-        size = len(result.references)
-        return cls(result.source, result.status, result.message, size, to_line(result), result)
-
-    @classmethod
-    def of_line(cls, line: bytes) -> "Outcome":
-        record = json.loads(line)
-        size = len(record.get("references") or ())
-        return cls(record["source"], record.get("status", "ok"), record.get("message"), size, line)
-
-    @property
-    def result(self) -> Result:
-        return self._result or from_line(self.line)
-
-    @property
-    def failed(self) -> bool:
-        return is_failure(self.status)
-
-    def __getstate__(self) -> dict[str, Any]:
-        """Between processes, the line alone is much quicker."""
-        return vars(self) | {"_result": None}
-
-
 @dataclass(frozen=True)
 class Job:
     model: Path | None = None
@@ -98,41 +53,29 @@ class Job:
     def prepare(self) -> None:
         """Raise whatever would fail for every file."""
         if self.reading.ocr:
-            from ..reading.ocr import require_tesseract
+            from ..readers.ocr import require_tesseract
 
             require_tesseract(self.reading.ocr_languages)
-        from ..reading.text import paper_from_text
+        from ..readers.text import document_from_text
 
-        self._extractor().references([paper_from_text(_WARM_UP)])
+        self._extractor().references([document_from_text(_WARM_UP)])
 
     def run(self, source: Source, sha256: str | None) -> Result:
-        from ..reading.reader import NO_TEXT_REMEDY, read_paper
+        from ..readers.dispatch import read_document
 
-        extractor = self._extractor()
+        extractor, is_parse = self._extractor(), self.input == "references"
         try:
-            paper = read_paper(source.content, self.reading, text_only=self.input == "references")
+            document = read_document(source.content, self.reading, text_only=is_parse)
         except ReadError as error:
             return self.failure(source, sha256, error)
-        result = Result(
-            source.name, "ok", None, extractor.references([paper])[0], paper.unread_pages
-        )
-        if paper.unread_pages:
-            result.message = (
-                f"No usable text on page {_ranges(paper.unread_pages)}. {NO_TEXT_REMEDY}"
-            )
-        if not result.references:
-            # A repository's cover sheet may be all the text that a scan has.
-            is_scan = 2 * len(paper.unread_pages) >= paper.text.count("\f") > 0
-            result.status = "no_text" if is_scan else "no_references"
-            result.message = result.message or (
-                "No references were found. If the file has one on each line, use `parse`."
-            )
-        elif self.input == "references" and _looks_wrapped([r.text for r in result.references]):
+        [references] = extractor.references([document])
+        result = Result.of(source.name, references, document.unread_pages, document.n_pages)
+        if is_parse and references and _looks_wrapped([found.text for found in references]):
             result.message = (
                 "Some references seem to run over several lines. `parse` takes each line for one "
                 "reference; `extract` joins them."
             )
-        result.sha256, result.settings = sha256, self._settings(result.status, paper.has_ocr)
+        result.sha256, result.settings = sha256, self._settings(result.status, document.has_ocr)
         return result
 
     def failure(self, source: Source, sha256: str | None, error: ReadError) -> Result:
@@ -153,7 +96,9 @@ class Job:
             return earlier.settings == self._settings(earlier.status, self.reading.ocr)
         has_scans = bool(earlier.unread_pages) or "ocr" in earlier.settings
         wanted = self._settings(earlier.status, has_scans and self.reading.ocr)
-        return earlier.settings in (wanted, {"ocr": earlier.settings.get("ocr")} | wanted)
+        if "ocr" in earlier.settings:
+            wanted.setdefault("ocr", earlier.settings["ocr"])
+        return earlier.settings == wanted
 
     def _settings(self, status: Status, has_ocr: bool) -> dict[str, Any]:
         """What a result depends on, beside its file. Options that are off are left out."""
@@ -165,7 +110,7 @@ class Job:
             "reader": reading.reader,
             "n_best": self.n_best,
             "min_confidence": self.min_confidence,
-            "ocr": has_ocr and reading.ocr_languages,
+            "ocr": reading.ocr_languages if has_ocr else None,
         }
         if status in ("too_large", "timeout"):
             settings |= {
@@ -191,7 +136,7 @@ class Job:
 @lru_cache(2)
 def _load(model: Path | None, fingerprint: str) -> "Extractor":
     """The fingerprint tells a folder that was trained anew from the one that is loaded."""
-    from ..extractor import Extractor
+    from ..extraction.extractor import Extractor
 
     return Extractor.load(model)
 
@@ -206,9 +151,3 @@ def _looks_wrapped(lines: list[str]) -> bool:
         for line, following in pairwise(sample)
     )
     return broken > 0.15 * len(sample) and max(map(len, sample)) < 135
-
-
-def _ranges(pages: list[int]) -> str:
-    known = set(pages)
-    firsts, lasts = ([page for page in pages if page + step not in known] for step in (-1, 1))
-    return ", ".join(f"{a}-{b}" if a < b else str(a) for a, b in zip(firsts, lasts, strict=True))

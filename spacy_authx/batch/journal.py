@@ -7,9 +7,11 @@ from pathlib import Path
 from typing import BinaryIO
 
 from ..errors import AuthxError
-from ..export.jsonl import read_file, renamed, saved_lines
-from ..replacing import replacing
-from .job import Job, Outcome, Source
+from ..plumbing.replacing import replacing
+from ..records.jsonl import renamed
+from ..records.result_files import read_file, saved_lines
+from .job import Job
+from .outcome import Outcome, Source
 from .resuming import Plan, plan
 
 

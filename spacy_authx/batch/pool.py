@@ -4,7 +4,8 @@ import os
 import queue
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 
-from .job import Job, Outcome, Source
+from .job import Job
+from .outcome import Outcome, Source
 from .worker import Worker
 
 # On Windows, Ctrl-C is noticed only between two waits.

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..errors import AuthxError
-from ..reading.folders import identity
-from ..records import Result
-from .job import Job, Source
+from ..plumbing.folders import identity
+from ..records.result import Result
+from .job import Job
+from .outcome import Source
 
 
 @dataclass

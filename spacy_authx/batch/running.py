@@ -7,7 +7,8 @@ from contextlib import closing
 from pathlib import Path
 
 from .cluster import Cluster
-from .job import Job, Outcome, Source
+from .job import Job
+from .outcome import Outcome, Source
 from .pool import Pool, available_cores
 
 # How many files each worker may be ahead of the one that is awaited. This bounds memory.

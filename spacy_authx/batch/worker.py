@@ -19,8 +19,9 @@ from typing import IO, Any
 import psutil
 
 from ..errors import AuthxError, ReadError
-from ..reading.options import MEGABYTE
-from .job import Job, Outcome, Source, collect_garbage_rarely
+from ..plumbing.files import MEGABYTE
+from .job import Job, collect_garbage_rarely
+from .outcome import Outcome, Source
 
 _START = (
     "import sys; sys.path[:] = sys.argv[1:]; from spacy_authx.batch.worker import serve; serve()"

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..errors import AuthxError
 from .lattice import Gradient, Lattice
-from .layers import ChainModel
+from .layers import ChainModel, chain_layer, get_param
 from .loss import CorpusLoss, get_weights, split_weights
 from .objectives import Likelihood, Term
 from .sequences import Window
@@ -19,9 +19,8 @@ class _Counts(Likelihood):
 
     def loss(self, lattice: Lattice, window: Window) -> tuple[float, Gradient]:
         observed, weights = self.observe(lattice, window)
-        return -weights @ np.where(weights > 0, observed.log_totals, 0.0), observed.expectations(
-            weights
-        )
+        loss = -weights @ np.where(weights > 0, observed.log_totals, 0.0)
+        return loss, observed.expectations(weights)
 
 
 def reestimate(model: ChainModel, terms: Sequence[Term]) -> Iterator[tuple[float, np.ndarray]]:
@@ -33,7 +32,7 @@ def reestimate(model: ChainModel, terms: Sequence[Term]) -> Iterator[tuple[float
         )
     count = CorpusLoss(model, [_Counts(**vars(term)) for term in terms])
     # Each slot emits one feature, so each has a distribution of its own.
-    slots = np.zeros(model.get_dim("nV") + 1, int)
+    slots = np.zeros(len(get_param(model, "W")) + 1, int)
     for term in terms:
         for slot, column in enumerate(term.sequences.features.T):
             slots[column] = slot
@@ -45,7 +44,7 @@ def reestimate(model: ChainModel, terms: Sequence[Term]) -> Iterator[tuple[float
         totals = np.zeros((slots.max(initial=0) + 1, emitted.shape[1]))
         np.add.at(totals, slots, emitted)
         emitted /= totals[slots]
-        steps *= np.where(model.attrs["states"].legal, 1, 1e-6)
+        steps *= np.where(chain_layer(model).attrs["states"].legal, 1, 1e-6)
         steps /= steps.sum(axis=1, keepdims=True)
         return np.log(counts)
 

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from ..progress import progress
+from ..plumbing.progress import progress
 from .baum_welch import reestimate
-from .layers import ChainModel
+from .layers import ChainModel, chain_layer, get_param
 from .lbfgs import descend
 from .loss import CorpusLoss, get_weights, set_weights
 from .objectives import PooledExpectation, Term
@@ -33,17 +33,20 @@ class Prior(NamedTuple):
         return cls((1 / precision).astype(np.float32), get_weights(model))
 
 
+DEFAULT_PRIOR = Prior()
+
+
 def fit(
     model: ChainModel,
     terms: Sequence[Term],
-    prior: Prior = Prior(),  # noqa: B008
+    prior: Prior = DEFAULT_PRIOR,
     *,
     max_steps: int = 100,
     tolerance: float = 1e-3,
     title: str = "Training",
 ) -> float:
     """Improve the model's weights, and return the loss."""
-    is_generative = model.attrs.get("generative")
+    is_generative = chain_layer(model).attrs.get("generative")
     steps = reestimate(model, terms) if is_generative else _descend(model, terms, prior)
     losses = [0.0]
     with threadpool_limits(1), progress(title, max_steps, logged=True) as advance:
@@ -58,7 +61,7 @@ def fit(
 
 def feature_counts(model: ChainModel, terms: Sequence[Term]) -> np.ndarray:
     """How often each feature occurs, by the weight that it has in the loss."""
-    counts = np.zeros(model.get_dim("nV") + 1)
+    counts = np.zeros(len(get_param(model, "W")) + 1)
     for term in terms:
         sequences, weight = term.sequences, float(np.mean(term.weight))
         if isinstance(term, PooledExpectation):
@@ -88,6 +91,6 @@ def _descend(
 
 def _by_weight(model: ChainModel, counts: np.ndarray) -> np.ndarray:
     """The count of each weight's feature. Transitions share out that of the commonest."""
-    n_columns = model.get_param("W").shape[1]
-    by_transition = np.full(model.get_param("T").size, counts.max(initial=0) / n_columns)
+    n_columns = get_param(model, "W").shape[1]
+    by_transition = np.full(get_param(model, "T").size, counts.max(initial=0) / n_columns)
     return np.append(np.repeat(counts, n_columns), by_transition)

@@ -13,7 +13,7 @@ The length of `width` is the number of states. See `width_of`.
 
 import numpy as np
 
-from ..jit import inlined, kernel
+from ..plumbing.jit import inlined, kernel
 
 # A potential stays above float32's smallest normal number, so only illegal paths are impossible.
 FLOOR = -80.0

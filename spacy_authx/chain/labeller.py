@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from ..hashing import HashCounter, HashIndex
-from ..storage import Arrays
+from ..plumbing.archives import Arrays
+from ..plumbing.hashing import HashCounter, HashIndex
+from .architectures import build, config_of, describe, fits, set_config
 from .lattice import Lattice
-from .layers import ChainModel
-from .relatives import ARCHITECTURES
+from .layers import PARAMS, ChainModel, allocate, chain_layer, get_param, set_param
 from .sequences import Sequences
 
 # Finer weights change no reading, and would not compress.
@@ -27,15 +27,14 @@ class Labeller:
 
     @classmethod
     def untrained(cls, model: ChainModel, legal: np.ndarray, features: np.ndarray) -> "Labeller":
-        """Give the model zero weights for these sorted hashes.
+        """With a copy of the model that has zero weights for these sorted hashes."""
+        model = model.copy()
+        allocate(model, legal, len(features))
+        return cls(HashIndex(features), model, np.zeros(len(features), np.float32))
 
-        `legal` is bool [labels + 1, labels + 1]: which label may follow which. Its last row says
-        which may begin a sequence, and its last column which may end one.
-        """
-        model = fresh_copy(model)
-        model.attrs["legal"] = legal
-        model.set_dim("nV", len(features))
-        return cls(HashIndex(features), model.initialize(), np.zeros(len(features), np.float32))
+    @property
+    def legal(self) -> np.ndarray:
+        return chain_layer(self.model).attrs["legal"]
 
     def encode(self, hashes: np.ndarray, offsets: np.ndarray) -> Sequences:
         return Sequences(self.index.find(hashes), offsets)
@@ -45,56 +44,54 @@ class Labeller:
 
     def decode(self, lattice: Lattice) -> np.ndarray:
         """The states of the best path or, if the model asks for it, the best at each position."""
-        if self.model.attrs["settings"].get("decoding") == "posterior":
+        if chain_layer(self.model).attrs["settings"].get("decoding") == "posterior":
             return lattice.marginals.argmax(axis=1)
         return lattice.best_states
 
     def widened(self, features: np.ndarray) -> "Labeller":
         """A copy that also has these features, with weights of zero."""
         keys = np.union1d(self.index.keys, features)
-        wider = Labeller.untrained(self.model, self.model.attrs["legal"], keys)
+        wider = Labeller.untrained(self.model, self.legal, keys)
         rows = keys.searchsorted(self.index.keys)
-        wider.model.get_param("W")[rows], wider.counts[rows] = (
-            self.model.get_param("W"),
-            self.counts,
-        )
-        wider.model.set_param("T", self.model.get_param("T").copy())
+        get_param(wider.model, "W")[rows] = get_param(self.model, "W")
+        get_param(wider.model, "T")[:] = get_param(self.model, "T")
+        wider.counts[rows] = self.counts
         return wider
 
     def round_weights(self) -> None:
         """Round to the precision of storage, so that saving and loading change no result."""
-        self._set_params(self.parts()[1])
+        _set_params(self.model, self.parts()[1])
 
     def parts(self) -> tuple[dict[str, Any], Arrays]:
         """The settings and arrays to store."""
-        model = self.model
-        arrays = {
-            name: ((model.get_param(name) / WEIGHT_STEP).round() * WEIGHT_STEP + 0.0).astype(
-                np.float16
-            )
-            for name in model.param_names
-        }
-        settings = {"architecture": model.name, "model": model.attrs["settings"]}
+        arrays = {name: _rounded(get_param(self.model, name)) for name in PARAMS}
         if self.counts.any():
             arrays["counts"] = self.counts
-        return settings, {**arrays, "features": self.index.keys, "legal": model.attrs["legal"]}
+        return describe(self.model), {**arrays, "features": self.index.keys, "legal": self.legal}
 
     @classmethod
-    def from_parts(cls, settings: dict[str, Any], arrays: Arrays) -> "Labeller":
-        model = ARCHITECTURES[settings["architecture"]](**settings["model"])
-        labeller = cls.untrained(model, arrays["legal"], arrays["features"])
-        labeller._set_params(arrays)
-        labeller.counts = arrays.get("counts", labeller.counts)
-        return labeller
+    def from_parts(
+        cls, settings: dict[str, Any], arrays: Arrays, model: ChainModel | None = None
+    ) -> "Labeller":
+        """The weights go into the given model, if it has the stored architecture."""
+        if model is None or not fits(model, settings):
+            model = build(config_of(settings))
+        set_config(model, config_of(settings))
+        features = arrays["features"]
+        allocate(model, arrays["legal"], len(features))
+        _set_params(model, arrays)
+        return cls(HashIndex(features), model, arrays.get("counts", np.zeros(len(features), "f")))
 
-    def _set_params(self, arrays: Arrays) -> None:
-        for name in self.model.param_names:
-            self.model.set_param(name, arrays[name].astype(np.float32))
+
+def _rounded(weights: np.ndarray) -> np.ndarray:
+    rounded = (weights / WEIGHT_STEP).round() * WEIGHT_STEP
+    rounded[rounded == 0] = 0  # and not -0, which would compress worse
+    return rounded.astype(np.float16)
 
 
-def fresh_copy(model: ChainModel) -> ChainModel:
-    """The same architecture without weights. Thinc cannot resize a model that has them."""
-    return ARCHITECTURES[model.name](**model.attrs["settings"])
+def _set_params(model: ChainModel, arrays: Arrays) -> None:
+    for name in PARAMS:
+        set_param(model, name, arrays[name].astype(np.float32))
 
 
 def frequent_features(batches: Iterable[np.ndarray], min_count: int, limit: int) -> np.ndarray:

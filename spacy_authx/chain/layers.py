@@ -1,10 +1,11 @@
 """The linear-chain CRF as a Thinc model: sequences of features in, a lattice out."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 import numpy as np
 from thinc.model import Model
+from thinc.types import FloatsXd
 
 from ..errors import AuthxError
 from . import kernels
@@ -15,6 +16,7 @@ from .states import States
 ChainModel: TypeAlias = Model[Sequences, Lattice]
 
 MAX_ORDER = 2
+PARAMS = ("W", "T")  # [features, columns], and [contexts, contexts] for transitions
 
 
 def build_crf(
@@ -27,47 +29,70 @@ def build_crf(
     if not feature_orders or not all(0 <= n <= MAX_ORDER for n in (order, *feature_orders)):
         raise AuthxError(f"Markov orders run from 0 to {MAX_ORDER}; features need at least one.")
     settings = {"order": order, "feature_orders": list(feature_orders), "constrained": constrained}
-    return build_chain("crf", forward, settings, order, feature_orders, constrained)
+    return build_chain(
+        "crf", "spacy_authx.CRF.v1", forward, settings, order, feature_orders, constrained
+    )
 
 
 def build_chain(
     name: str,
+    architecture: str,
     forward: Callable,
     settings: dict[str, Any],
     order: int = 1,
     feature_orders: Sequence[int] = (0,),
     constrained: bool = True,
 ) -> ChainModel:
-    """The `settings` are the arguments that build the same model again.
+    """The `settings` are the arguments with which the registered `architecture` builds it again."""
+    attrs = {
+        "settings": settings,
+        "config": {"@architectures": architecture, **settings},
+        "orders": (order, feature_orders),
+        "constrained": constrained,
+    }
+    return Model(name, forward, params={"W": None, "T": None}, attrs=attrs)
 
-    Before `initialize`, set the dimension "nV" to the number of features, and the attribute
-    "legal" to the legal steps between labels.
+
+def chain_layer(model: ChainModel) -> ChainModel:
+    """The layer that has the weights: the model itself, unless an architecture has wrapped it."""
+    weighted = [layer for layer in model.walk() if layer.param_names]
+    if len(weighted) != 1 or "orders" not in weighted[0].attrs:
+        raise AuthxError(
+            f"The model {model.name!r} must have all its weights in one of our chains. Build it "
+            "from an architecture such as spacy_authx.CRF.v1."
+        )
+    return weighted[0]
+
+
+def allocate(model: ChainModel, legal: np.ndarray, n_features: int) -> None:
+    """Give the model zero weights, in place of any that it has.
+
+    `legal` is bool [labels + 1, labels + 1]: which label may follow which. Its last row says which
+    may begin a sequence, and its last column which may end one.
     """
-    return Model(
-        name,
-        forward,
-        init=init,
-        dims={"nV": None},
-        params={"W": None, "T": None},
-        attrs={"settings": settings, "orders": (order, feature_orders), "constrained": constrained},
-    )
-
-
-def init(model: ChainModel, X: Any = None, Y: Any = None) -> None:
-    legal = model.attrs["legal"]
-    if not model.attrs["constrained"]:
+    attrs = chain_layer(model).attrs
+    attrs["legal"] = legal
+    if not attrs["constrained"]:
         legal = np.broadcast_to(legal.any(axis=0), legal.shape)
-    states = model.attrs["states"] = States.expand(legal, *model.attrs["orders"])
+    states = attrs["states"] = States.expand(legal, *attrs["orders"])
     n_columns = len(states.labels if states.columns is None else states.columns)
     n_contexts = states.contexts[-1] + 1
-    model.set_param("W", np.zeros((model.get_dim("nV"), n_columns), np.float32))
-    model.set_param("T", np.zeros((n_contexts, n_contexts), np.float32))
+    set_param(model, "W", np.zeros((n_features, n_columns), np.float32))
+    set_param(model, "T", np.zeros((n_contexts, n_contexts), np.float32))
+
+
+def get_param(model: ChainModel, name: str) -> np.ndarray:
+    """As NumPy's type, which the kernels need and Thinc's array types are not."""
+    return np.asarray(chain_layer(model).get_param(name))
+
+
+def set_param(model: ChainModel, name: str, value: np.ndarray) -> None:
+    chain_layer(model).set_param(name, cast(FloatsXd, value))
 
 
 def forward(model: ChainModel, X: Sequences, is_train: bool) -> tuple[Lattice, Callable]:
     states: States = model.attrs["states"]
-    W: Any = model.get_param("W")
-    T: Any = model.get_param("T")
+    W, T = np.asarray(model.get_param("W")), np.asarray(model.get_param("T"))
     ties = states.contexts[:, None], states.contexts
     scores = np.zeros((len(X.features), W.shape[1]), W.dtype)
     width = kernels.width_of(scores, unrolled=is_train)
@@ -86,8 +111,8 @@ def forward(model: ChainModel, X: Sequences, is_train: bool) -> tuple[Lattice, C
     return Lattice(scores, transitions, X.offsets, states.labels, unrolled=is_train), backprop
 
 
-def _gradient(model: ChainModel, name: str) -> Any:
+def _gradient(model: ChainModel, name: str) -> np.ndarray:
     """The array to add to. A batch touches few rows, so `inc_grad` would waste its time."""
     if not model.has_grad(name):
-        model.set_grad(name, np.zeros_like(model.get_param(name)))
-    return model.get_grad(name)
+        model.set_grad(name, cast(FloatsXd, np.zeros_like(model.get_param(name))))
+    return np.asarray(model.get_grad(name))

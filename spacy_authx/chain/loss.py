@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
-from .layers import ChainModel
+from .layers import PARAMS, ChainModel, chain_layer, get_param, set_param
 from .objectives import PooledExpectation, Term
 from .sequences import Window
 
@@ -27,12 +27,12 @@ class CorpusLoss:
         self.model, self.terms = model, terms
         self.threads = threads or min(SHARDS, os.cpu_count() or 1)
         self._blas = ThreadpoolController()
-        self._n_states = len(model.attrs["states"].labels)
+        self._n_states = len(chain_layer(model).attrs["states"].labels)
         self._workers = [model.copy() for _ in range(SHARDS)]
-        self._gradients = np.zeros((SHARDS, len(get_weights(model))), model.get_param("W").dtype)
+        self._gradients = np.zeros((SHARDS, len(get_weights(model))), get_param(model, "W").dtype)
         for worker, gradient in zip(self._workers, self._gradients, strict=True):
             for name, part in split_weights(model, gradient).items():
-                worker.set_grad(name, part)
+                chain_layer(worker).set_grad(name, part)
 
     def __call__(self, weights: np.ndarray) -> tuple[float, np.ndarray]:
         for worker in self._workers:
@@ -50,7 +50,7 @@ class CorpusLoss:
             assert isinstance(term, PooledExpectation)
             sums = np.zeros(term.targets.shape)
             for window in windows:
-                output = worker.begin_update(term.sequences[window])
+                output = worker(term.sequences[window], is_train=True)
                 term.pool(output[0], window, sums)
                 if keep:
                     kept[window.sequences.start] = output
@@ -60,7 +60,7 @@ class CorpusLoss:
             total = 0.0
             for window in windows:
                 output = kept.pop(window.sequences.start, None)
-                lattice, backprop = output or worker.begin_update(term.sequences[window])
+                lattice, backprop = output or worker(term.sequences[window], is_train=True)
                 loss, gradient = term.loss(lattice, window)
                 backprop(gradient)
                 total += loss
@@ -75,19 +75,19 @@ class CorpusLoss:
 
 
 def get_weights(model: ChainModel) -> np.ndarray:
-    return np.concatenate([np.ravel(model.get_param(name)) for name in model.param_names])
+    return np.concatenate([np.ravel(get_param(model, name)) for name in PARAMS])
 
 
 def set_weights(model: ChainModel, weights: np.ndarray) -> None:
     for name, part in split_weights(model, weights).items():
-        model.set_param(name, part)
+        set_param(model, name, part)
 
 
 def split_weights(model: ChainModel, vector: np.ndarray) -> dict[str, Any]:
     """Views of the vector, in the shapes of the model's parameters."""
     parts, start = {}, 0
-    for name in model.param_names:
-        param = model.get_param(name)
+    for name in PARAMS:
+        param = get_param(model, name)
         parts[name] = vector[start : start + param.size].reshape(param.shape)
         start += param.size
     return parts

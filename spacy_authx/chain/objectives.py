@@ -4,12 +4,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..jit import kernel
+from ..plumbing.jit import kernel
 from .lattice import Gradient, Lattice
 from .sequences import Sequences, Window
 
 # Keeps a divergence finite where the model has ruled out a label that the target wants.
 TINY = 1e-30
+
+
+def subsets(n_labels: int) -> np.ndarray:
+    """bool [2 ** labels, labels]: row n has the labels whose bits are set in n."""
+    return (np.arange(1 << n_labels)[:, None] & (1 << np.arange(n_labels))) > 0
 
 
 @dataclass
@@ -30,7 +35,7 @@ class Likelihood:
         """The allowed paths, and each sequence's weight: 0 if none of its paths is legal."""
         observed = lattice.restricted(self.allowed[self.choices[window.positions]])
         weights = np.broadcast_to(self.weight, len(self.sequences))[window.sequences]
-        return observed, weights * np.isfinite(observed.log_totals)
+        return observed, np.where(np.isfinite(observed.log_totals), weights, 0.0)
 
     def loss(self, lattice: Lattice, window: Window) -> tuple[float, Gradient]:
         observed, weights = self.observe(lattice, window)
@@ -113,9 +118,9 @@ def _diverge(
 ) -> tuple[float, np.ndarray]:
     """The weighted divergence, and its slope with respect to each marginal."""
     slopes, ratios = np.zeros(marginals.shape), np.empty(term.targets.shape[1])
-    return _sum_divergences(
-        marginals, constraints, term.targets, classes, float(term.weight), ratios, slopes
-    ), slopes
+    weight = float(term.weight)
+    loss = _sum_divergences(marginals, constraints, term.targets, classes, weight, ratios, slopes)
+    return loss, slopes
 
 
 @kernel

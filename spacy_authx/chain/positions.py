@@ -17,6 +17,14 @@ def binned(values: np.ndarray, *edges: float) -> np.ndarray:
     return np.array(edges).searchsorted(values)
 
 
+def as_bits(*flags: np.ndarray) -> np.ndarray:
+    """One number for several flags, of which the first is the highest bit."""
+    number = np.zeros(len(flags[0]), np.int64)
+    for flag in flags:
+        number = number * 2 + flag
+    return number
+
+
 class Runs:
     """A division of positions into runs: sequences, or parts of them."""
 
@@ -52,8 +60,9 @@ class Runs:
         return np.minimum.accumulate(np.where(flags, self.at, self.last)[::-1])[::-1]
 
     def count_so_far(self, counts: np.ndarray) -> np.ndarray:
-        totals = counts.cumsum()
-        return totals - (totals - counts)[self.first]
+        """A table is counted along each of its rows."""
+        totals = counts.cumsum(axis=-1)
+        return totals - (totals - counts).take(self.first, axis=-1)
 
     def shifted(self, shift: int | np.ndarray) -> np.ndarray:
         """The position so many steps on, or the nearest within the run. A column gives a table."""

@@ -6,8 +6,8 @@ from typing import Protocol
 import numpy as np
 
 from ..errors import AuthxError
-from ..hashing import hash_text, mix
-from ..jit import kernel
+from ..plumbing.hashing import hash_text, mix
+from ..plumbing.jit import kernel
 
 _OUTSIDE = np.uint64(hash_text("outside"))
 

@@ -10,7 +10,7 @@ from typer import Argument, Option
 from . import options as o
 
 if TYPE_CHECKING:
-    from ..labelled import LabelledText
+    from ..records.labelled import LabelledText
 
 
 def evaluate(
@@ -26,10 +26,10 @@ def evaluate(
     ] = None,
 ) -> None:
     """Report precision, recall and F1 for each label."""
-    from ..export.citations import printable
-    from ..extractor import Extractor
-    from ..replacing import replacing, require_apart
-    from ..training.corpus import read_labels
+    from ..extraction.extractor import Extractor
+    from ..plumbing.plain_text import printable
+    from ..plumbing.replacing import replacing, require_apart
+    from ..training.corpora.loading import read_labels
     from ..training.scoring import score_tagger
 
     require_apart(output, gold)
@@ -44,21 +44,15 @@ def evaluate(
     rows = {**dict(sorted(scores.by_label.items())), "all names": scores.names()}
     typer.echo(f"{'label':10}{'P':>7}{'R':>7}{'F1':>7}{'gold':>7}")
     for label, counts in rows.items():
-        typer.echo(
-            f"{label:10}"
-            + "".join(f"{figure:7.3f}" for figure in counts.figures().values())
-            + f"{counts.gold:7}"
-        )
+        figures = "".join(f"{figure:7.3f}" for figure in counts.figures().values())
+        typer.echo(f"{label:10}{figures}{counts.gold:7}")
     if output:
+        report = {label: counts.figures() for label, counts in rows.items()}
         with replacing(output) as stream:
-            stream.write(
-                json.dumps(
-                    {label: counts.figures() for label, counts in rows.items()}, indent=2
-                ).encode()
-            )
+            stream.write(json.dumps(report, indent=2).encode())
 
 
 def _read_docbin(path: Path) -> list["LabelledText"]:
-    from ..pipeline.docbin import read_docbin  # Only this needs spaCy.
+    from ..pipeline.gold import read_docbin
 
     return read_docbin(path)

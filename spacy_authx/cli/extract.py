@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
-from ..reading.options import ReadOptions
+from ..readers.read_options import ReadOptions
 from . import options as o
 
 Inputs = Annotated[
@@ -44,14 +44,14 @@ def _command(name: str, summary: str, input: Literal["auto", "references"]) -> C
         max_line_length: o.MaxLineLength = ReadOptions.max_line_length,
     ) -> None:
         from ..batch.job import Job
-        from .batch import run_batch
+        from ..extraction.model_files import locate_pipeline
+        from .batches import run_batch
 
         reading = ReadOptions(
             reader, ocr, ocr_languages, password, max_megabytes, max_pages, max_line_length
         )
-        job = Job(
-            model and model.absolute(), input, reading, n_best, min_confidence, timeout, max_memory
-        )
+        pipeline = locate_pipeline(model) if model else None
+        job = Job(pipeline, input, reading, n_best, min_confidence, timeout, max_memory)
         run_batch(job, inputs, output, format, jobs=jobs, scheduler=scheduler, resume=resume)
 
     command.__name__, command.__doc__ = name, summary

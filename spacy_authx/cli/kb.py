@@ -37,11 +37,11 @@ def build(
     ] = False,
 ) -> None:
     """Build a knowledge base from sources of names."""
-    from ..knowledge.base import KnowledgeBase
-    from ..knowledge.sources.reader import SUFFIXES, SourceOptions
-    from ..reading.files import read_text
-    from ..reading.folders import files_in
-    from ..replacing import replacing, require_apart
+    from ..names.knowledge_base import KnowledgeBase
+    from ..names.sources.syntaxes import SUFFIXES, SourceOptions
+    from ..plumbing.folders import files_in
+    from ..plumbing.plain_text import read_text
+    from ..plumbing.replacing import replacing, require_apart
 
     require_apart(output, (file for source in sources for file in files_in(source, SUFFIXES)))
     base = KnowledgeBase.build(
@@ -59,8 +59,8 @@ def export(
     kb: Annotated[Path, Argument(help="A built knowledge base.")], output: o.Output = None
 ) -> None:
     """Write the names as TSV: family, given, count."""
-    from ..knowledge.base import HEADER, KnowledgeBase
-    from ..replacing import require_apart
+    from ..names.knowledge_base import HEADER, KnowledgeBase
+    from ..plumbing.replacing import require_apart
     from .output import file_of, opened_output
 
     require_apart(output, [kb])
@@ -84,9 +84,10 @@ def match(
     ] = None,
 ) -> None:
     """Draw the names that match in a reference, and the constraint that each word gets."""
-    from ..knowledge.base import load_lexicon
-    from ..replacing import replacing, require_apart
-    from ..training.constraints import ConstraintSettings, explain
+    from ..names.knowledge_base import load_lexicon
+    from ..plumbing.replacing import replacing, require_apart
+    from ..training.constraints import explain
+    from ..training.recipe import ConstraintSettings
 
     require_apart(output, names or ())
     settings = ConstraintSettings(matches="all", abstain=False) if thesis else ConstraintSettings()

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from ..formats import FORMATS
+from ..export.formats import FORMATS
 
 APP_SETTINGS: dict[str, Any] = {
     "add_completion": False,
@@ -22,7 +22,8 @@ Format = Annotated[
     str | None, Option(help=f"{', '.join(FORMATS)}. By default, as the extension of -o says.")
 ]
 Model = Annotated[
-    Path | None, Option(help="The folder of a trained pipeline, in place of the packaged model.")
+    Path | None,
+    Option(help="A trained pipeline's folder or package, in place of the packaged model."),
 ]
 Jobs = Annotated[int | None, Option(min=1, help="Worker processes. By default, one for each core.")]
 Reader = Annotated[str, Option(help="pdfium, or the slower pdfminer.")]

@@ -10,11 +10,10 @@ from pathlib import Path
 from typing import Any, BinaryIO, cast
 
 from ..errors import AuthxError
-from ..formats import choose_format
-from ..reading.files import STDIN
-from ..reading.options import MEGABYTE
-from ..reading.own_output import ascii_in
-from ..replacing import replacing
+from ..export.formats import choose_format
+from ..plumbing.files import MEGABYTE, STDIN
+from ..plumbing.plain_text import ascii_in
+from ..plumbing.replacing import replacing
 
 _ANSWER = re.compile(r'[{,]\s*"answer": ?"(?:accept|reject|ignore)"')
 

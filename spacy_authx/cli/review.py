@@ -33,22 +33,22 @@ def review(
     ] = None,
 ) -> None:
     """Label the references that the model is least sure of. `train --labels` takes the answers."""
-    from ..extractor import Extractor
-    from ..reading.files import STDIN
-    from ..reading.folders import files_in
-    from ..replacing import locked, replacing, require_apart
-    from ..reviewing import session
-    from ..reviewing.answers import Answers
-    from ..reviewing.prodigy import to_task
-    from ..reviewing.ranking import rank
-    from ..training.corpus import read_papers, read_references
+    from ..extraction.extractor import Extractor
+    from ..extraction.parsing import parse
+    from ..plumbing.files import STDIN
+    from ..plumbing.folders import files_in
+    from ..plumbing.replacing import locked, replacing, require_apart
+    from ..training.corpora.loading import read_papers, read_references
+    from ..training.review import dialogue
+    from ..training.review.answers import Answers
+    from ..training.review.doubts import rank
+    from ..training.review.prodigy import to_task
     from .output import holds_answers
 
     papers, references = list(papers or ()), list(references or ())
     for path in inputs or ():
-        (
-            papers if any(file.suffix.lower() == ".pdf" for file in files_in(path)) else references
-        ).append(path)
+        has_pdfs = any(file.suffix.lower() == ".pdf" for file in files_in(path))
+        (papers if has_pdfs else references).append(path)
     if STDIN in papers + references and not queue:
         raise AuthxError(
             "`review` reads your keys from standard input. Give the references in a file."
@@ -71,11 +71,11 @@ def review(
         doubts = islice(rank(tagger, texts, answers.answered), limit)
         if queue:
             ranked = list(doubts)
-            tagged = tagger.tag([doubt.text for doubt in ranked])
+            tagged = parse(tagger, [doubt.text for doubt in ranked])
             with replacing(queue) as stream:
                 stream.writelines(map(to_task, tagged, (doubt.margin for doubt in ranked)))
             summary = f"{len(ranked)} reference(s) in {queue}."
         else:
-            session.review(tagger, doubts, answers)
+            dialogue.review(tagger, doubts, answers)
             summary = f"{len(answers)} answer(s) in {output}. Train on them with `train --labels`."
     typer.echo(summary, err=True)

@@ -7,7 +7,7 @@ import typer
 from typer import Option
 
 from ..errors import AuthxError
-from ..reading.options import ReadOptions
+from ..readers.read_options import ReadOptions
 from . import options as o
 
 Paths = list[Path] | None
@@ -52,9 +52,9 @@ def train(
     if not (papers or references or labels):
         raise AuthxError("There is nothing to train on. Give --papers, --references or --labels.")
     from ..batch.job import Job
+    from ..pipeline.from_config import require_inputs, train_pipeline
     from ..pipeline.saving import require_replaceable
-    from ..pipeline.training import require_inputs, train_pipeline
-    from ..replacing import locked
+    from ..plumbing.replacing import locked
 
     given = {"names": names, "papers": papers, "references": references, "labels": labels}
     inputs = {key: paths or [] for key, paths in given.items()}

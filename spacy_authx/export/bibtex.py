@@ -8,15 +8,15 @@ from urllib.parse import quote
 from bibtexparser import BibtexFormat, Library, writer
 from bibtexparser.model import Entry, Field
 
-from ..records import Name, Reference, Result
-from .citations import keyed_chunks, page_range, printable
+from ..plumbing.plain_text import printable
+from ..records.reference import Name, Reference
+from ..records.result import Result
+from .fields import filled_fields, page_range
+from .keys import keyed_chunks
 
 _TYPES = {"article": "article", "chapter": "incollection", "book": "book"}
-# The printed text is an `annote`, because styles print a `note`.
-_FIELDS = {
-    "year": "year", "volume": "volume", "issue": "number", "publisher": "publisher",
-    "place": "address", "text": "annote",
-}  # fmt: skip
+_RENAMED = {"issue": "number", "place": "address"}
+_SPECIAL_FIELDS = ("title", "container", "pages", "doi", "url")
 # BibTeX counts braces even after a backslash, so they are spelled out.
 _ESCAPES = {sign: "\\" + sign for sign in "&%$#_"} | {
     "\\": r"\textbackslash{}", "{": r"\textbraceleft{}", "}": r"\textbraceright{}",
@@ -37,7 +37,7 @@ def write(results: Iterable[Result], stream: BinaryIO) -> None:
 
 def _entry(key: str, reference: Reference) -> Entry:
     values: dict[str, str] = {}
-    roles = {"author": reference.authors, "editor": reference.editors}
+    roles = dict(reference.roles())
     for role, names in roles.items():
         if names:
             values[role] = " and ".join(map(_name, names))
@@ -46,30 +46,35 @@ def _entry(key: str, reference: Reference) -> Entry:
         values["etal"] = ", ".join(cut_short)
     # The extra braces keep the capitals.
     if reference.title:
-        values["title"] = f"{{{_escaped(reference.title)}}}"
+        values["title"] = _braced(_escaped(reference.title))
     if reference.container:
         field = {"article": "journal", "book": "series"}.get(reference.type or "", "booktitle")
-        values[field if reference.title or field != "series" else "title"] = (
-            f"{{{_escaped(reference.container)}}}"
-        )
+        if field == "series" and not reference.title:
+            field = "title"
+        values[field] = _braced(_escaped(reference.container))
     if reference.pages:
         values["pages"] = _escaped("--".join(filter(None, page_range(reference.pages))))
     for field, link in (("doi", reference.doi), ("url", reference.url)):
         if link:  # Styles print these as they are, so LaTeX's escapes would show.
             values[field] = _NOT_IN_LINK.sub(lambda sign: quote(sign[0]), printable(link))
-    for ours, theirs in _FIELDS.items():
-        if value := getattr(reference, ours):
-            values[theirs] = _escaped(value)
-    fields = [Field(name, f"{{{value}}}") for name, value in values.items()]
+    for name, value in filled_fields(reference, but=_SPECIAL_FIELDS).items():
+        values[_RENAMED.get(name, name)] = _escaped(value)
+    if reference.text:
+        values["annote"] = _escaped(reference.text)  # Styles would print a `note`.
+    fields = [Field(name, _braced(value)) for name, value in values.items()]
     return Entry(_TYPES.get(reference.type or "", "misc"), key, fields)
 
 
 def _name(name: Name) -> str:
     if not name.given:
-        return f"{{{_escaped(name.literal or ' '.join(filter(None, (name.family, name.suffix))))}}}"
+        return _braced(_escaped(name.literal or " ".join(filter(None, (name.family, name.suffix)))))
     parts = map(_escaped, filter(None, (name.family, name.suffix, name.given)))
-    return ", ".join(f"{{{part}}}" if _NEEDS_BRACES.search(part) else part for part in parts)
+    return ", ".join(_braced(part) if _NEEDS_BRACES.search(part) else part for part in parts)
 
 
 def _escaped(text: str) -> str:
     return _SPECIAL.sub(lambda sign: _ESCAPES[sign[0]], printable(text))
+
+
+def _braced(text: str) -> str:
+    return "{" + text + "}"

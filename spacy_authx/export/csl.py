@@ -1,39 +1,43 @@
 """CSL-JSON, which Zotero and pandoc read."""
 
-import json
 from collections.abc import Iterable
 from typing import Any, BinaryIO
 
-from ..records import Name, Reference, Result
-from .citations import keyed_chunks
+from ..plumbing.json_text import dumps, encoded
+from ..records.reference import Name, Reference
+from ..records.result import Result
+from .fields import filled_fields
+from .keys import keyed_chunks
 
 _TYPES = {"article": "article-journal", "chapter": "chapter", "book": "book"}
-_FIELDS = {
-    "title": "title", "container": "container-title", "volume": "volume", "issue": "issue",
-    "pages": "page", "publisher": "publisher", "place": "publisher-place", "doi": "DOI",
-    "url": "URL", "text": "note",
+# Any other field has its own name, with hyphens.
+_RENAMED = {
+    "container": "container-title", "pages": "page", "place": "publisher-place", "doi": "DOI",
+    "url": "URL",
 }  # fmt: skip
-_dumps = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 
 def write(results: Iterable[Result], stream: BinaryIO) -> None:
     stream.write(b"[")
-    for number, chunk in enumerate(keyed_chunks(results)):
-        items = ",\n".join(_dumps(_item(key, reference)) for key, reference in chunk)
-        stream.write(f"{',' * bool(number)}\n{items}".encode(errors="backslashreplace"))
+    separator = "\n"
+    for chunk in keyed_chunks(results):
+        items = ",\n".join(dumps(_item(key, reference)) for key, reference in chunk)
+        stream.write(encoded(separator + items))
+        separator = ",\n"
     stream.write(b"\n]\n")
 
 
 def _item(key: str, reference: Reference) -> dict[str, Any]:
     item: dict[str, Any] = {"id": key, "type": _TYPES.get(reference.type or "", "document")}
-    for role, names in (("author", reference.authors), ("editor", reference.editors)):
+    for role, names in reference.roles():
         if names:
             item[role] = list(map(_name, names))
     if reference.year and reference.year.isdecimal():
         item["issued"] = {"date-parts": [[int(reference.year)]]}
-    for ours, theirs in _FIELDS.items():
-        if value := getattr(reference, ours):
-            item[theirs] = value
+    for name, value in filled_fields(reference, but=("year",)).items():
+        item[_RENAMED.get(name, name.replace("_", "-"))] = value
+    if reference.text:
+        item["note"] = reference.text
     return item
 
 

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 from operator import attrgetter
 from typing import Any, BinaryIO
 
-from ..records import FIELDS, Reference, Result
+from ..records.reference import FIELDS, Reference
+from ..records.result import Result
 
 _NAME = ("family", "given", "suffix", "literal", "confidence")
 _REFERENCE = ("page", "origin", "type", *FIELDS, "text")
@@ -66,7 +67,7 @@ def _rows(result: Result) -> Iterator[tuple]:
 def _names(reference: Reference) -> Iterator[tuple[tuple, bool | None]]:
     if not reference.authors and not reference.editors:
         yield _blank(_NAME_COLUMNS), None
-    for role, names in (("author", reference.authors), ("editor", reference.editors)):
+    for role, names in reference.roles():
         for name in names:
             yield (role, *_of_name(name), name.inherited), reference.is_cut_short(names)
 

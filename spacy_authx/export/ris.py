@@ -6,11 +6,15 @@ from typing import Any, BinaryIO
 
 import rispy
 
-from ..records import Name, Reference, Result
-from .citations import keyed_chunks, page_range, printable
+from ..plumbing.plain_text import printable
+from ..records.reference import Name, Reference
+from ..records.result import Result
+from .fields import filled_fields, page_range
+from .keys import keyed_chunks
 
 _TYPES = {"article": "JOUR", "chapter": "CHAP", "book": "BOOK"}
-_FIELDS = {
+# By rispy's names for the tags. A field that has no tag goes into a note.
+_TAGS = {
     "year": "year", "title": "title", "container": "secondary_title", "volume": "volume",
     "issue": "number", "publisher": "publisher", "place": "place_published", "doi": "doi",
 }  # fmt: skip
@@ -37,14 +41,17 @@ def _record(key: str, reference: Reference) -> dict[str, Any]:
     # A book's A2 are the editors of its series.
     editors = "tertiary_authors" if reference.type == "book" else "secondary_authors"
     record[editors] = list(map(_name, reference.editors))
-    for ours, theirs in _FIELDS.items():
-        if value := getattr(reference, ours):
-            record[theirs] = printable(value)
+    notes = [reference.text]
+    for name, value in filled_fields(reference, but=("pages", "url")).items():
+        if name in _TAGS:
+            record[_TAGS[name]] = printable(value)
+        else:
+            notes.append(f"{name}: {value}")
     if reference.pages:
         pages = filter(None, page_range(printable(reference.pages)))
         record |= zip(("start_page", "end_page"), pages, strict=False)
     record["urls"] = [printable(reference.url)] if reference.url else []
-    record["notes"] = [printable(reference.text)]
+    record["notes"] = list(map(printable, notes))
     return record
 
 

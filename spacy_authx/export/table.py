@@ -5,8 +5,9 @@ import textwrap
 from collections.abc import Iterable
 from typing import BinaryIO
 
-from ..records import Reference, Result
-from .citations import inverted, printable
+from ..plumbing.plain_text import printable
+from ..records.reference import Reference
+from ..records.result import Result
 
 
 def write(results: Iterable[Result], stream: BinaryIO) -> None:
@@ -32,7 +33,7 @@ def write(results: Iterable[Result], stream: BinaryIO) -> None:
 def _names(reference: Reference) -> str:
     shown = []
     for names, role in ((reference.authors, ""), (reference.editors, " (ed.)")):
-        shown += [inverted(name) + role for name in names]
+        shown += [name.inverted() + role for name in names]
         if reference.is_cut_short(names):
             shown.append("et al.")
     return "; ".join(shown)

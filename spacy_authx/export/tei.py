@@ -6,14 +6,20 @@ from typing import Any, BinaryIO
 
 from lxml import etree
 
-from ..records import Name, Reference, Result
-from .citations import page_range, printable
+from ..plumbing.plain_text import printable
+from ..records.reference import Name, Reference
+from ..records.result import Result
+from .fields import filled_fields, page_range
 
 TEI = "http://www.tei-c.org/ns/1.0"
 _ID = "{http://www.w3.org/XML/1998/namespace}id"
 _HEADER = """<teiHeader><fileDesc><titleStmt><title>References</title></titleStmt><publicationStmt>
 <p>Extracted by spacy-authx</p></publicationStmt><sourceDesc><p>The head of each division names its
 source.</p></sourceDesc></fileDesc></teiHeader>"""
+# The unit of each biblScope.
+_SCOPES = {"volume": "volume", "issue": "issue"}
+# These have elements of their own. Any other field becomes a note of its type.
+_PLACED = ("title", "container", "doi", "url", "publisher", "place", "pages", "year", *_SCOPES)
 _BODY = "<body><div><p/></div></body>"  # The schema wants one before the back matter.
 
 
@@ -57,31 +63,32 @@ def _structure(reference: Reference, number: int) -> Any:
     if reference.url:
         etree.SubElement(work, "ptr", target=printable(reference.url))
     whole = etree.SubElement(root, "monogr") if is_part else work
-    level = "j" if reference.type == "article" else "s" if not is_part and reference.title else "m"
+    is_series = not is_part and reference.title
+    level = "j" if reference.type == "article" else "s" if is_series else "m"
     _add(whole, "title", reference.container, level=level)
     for name in reference.editors:
         _add_name(whole, "editor", name)
+    _add_imprint(whole, reference)
+    for field, value in filled_fields(reference, but=_PLACED).items():
+        _add(root, "note", value, type=field)
+    _add(root, "note", reference.text, type="raw_reference")
+    return root
 
-    imprint = etree.SubElement(whole, "imprint")
+
+def _add_imprint(parent: Any, reference: Reference) -> None:
+    imprint = etree.SubElement(parent, "imprint")
     _add(imprint, "publisher", reference.publisher)
     _add(imprint, "pubPlace", reference.place)
-    _add(imprint, "biblScope", reference.volume, unit="volume")
-    _add(imprint, "biblScope", reference.issue, unit="issue")
+    for field, unit in _SCOPES.items():
+        _add(imprint, "biblScope", getattr(reference, field), unit=unit)
     if reference.pages:
         first, last = page_range(reference.pages)
-        _add(
-            imprint,
-            "biblScope",
-            reference.pages,
-            unit="page",
-            **({"from": first, "to": last} if last else {}),
-        )
+        ends = {"from": first, "to": last} if last else {}
+        _add(imprint, "biblScope", reference.pages, unit="page", **ends)
     if reference.year:
         _add(imprint, "date", reference.year, type="published", when=printable(reference.year))
     if not len(imprint):
         etree.SubElement(imprint, "date")
-    _add(root, "note", reference.text, type="raw_reference")
-    return root
 
 
 def _add_name(parent: Any, role: str, name: Name) -> None:

@@ -5,46 +5,48 @@ from typing import Any
 
 from spacy.tokens import Doc, Span
 
-from ..labelled import NAME_LABELS
-from ..records import Reference
-from ..segmenting.citation import Citation
+from ..extraction.passage import Passage
+from ..records.labels import NAME_LABELS
+from ..records.reference import Reference
 from . import doc_records
 from .extensions import OF_NAMES, extension_key
-from .papers import FIELDS
-from .tokens import Range, spans_at
+from .span_keys import FIELDS_KEY
+from .splitting import Range, spans_at
 
 
-def annotate(doc: Doc, citations: Sequence[Citation], tagged: Sequence[Reference]) -> None:
+def annotate(
+    doc: Doc, passages: Sequence[Passage], tagged: Sequence[Reference], key: str = FIELDS_KEY
+) -> None:
     doc_records.forget(doc)
     names: list[tuple[Range, tuple[Any, ...]]] = []
     fields: list[Range] = []
-    for citation, reference in zip(citations, tagged, strict=True):
+    for passage, reference in zip(passages, tagged, strict=True):
         values = {
             name.span: (name.family, name.given, role, name.confidence)
-            for role, group in (("author", reference.authors), ("editor", reference.editors))
+            for role, group in reference.roles()
             for name in group
         }
         for start, end, label in reference.spans:
-            placed = (*citation.locate(start, end), label)
+            placed = (*passage.locate(start, end), label)
             if label not in NAME_LABELS:
                 fields.append(placed)
             elif (start, end) in values:
                 names.append((placed, values[start, end]))
     # Where columns of plain text interleave, a name that runs over two lines may hold another.
-    names.sort(key=lambda name: name[0])
+    names.sort(key=lambda placed: placed[0])
     entities, reach = [], 0
     for (start, end, label), extensions in names:
         if start >= reach:
             entities.append((start, end, label))
             reach = end
-            for key, value in zip(OF_NAMES, extensions, strict=True):
-                doc.user_data[extension_key(key, start, end)] = value
+            for extension, value in zip(OF_NAMES, extensions, strict=True):
+                doc.user_data[extension_key(extension, start, end)] = value
     # A record is an extension of its reference's span, which must begin and end with a token.
-    extents = [(citation.start, citation.end, "") for citation in citations]
+    extents = [(passage.start, passage.end, "") for passage in passages]
     spans = spans_at(doc, entities + fields + extents)
     _add_entities(doc, spans[: len(entities)])
-    doc.spans[FIELDS] = spans[len(entities) : len(entities) + len(fields)]
-    doc_records.store(doc, citations, tagged)
+    doc.spans[key] = spans[len(entities) : len(entities) + len(fields)]
+    doc_records.store(doc, key, passages, tagged)
 
 
 def _add_entities(doc: Doc, entities: list[Span]) -> None:

@@ -1,8 +1,9 @@
-"""The component that tags names and fields, and its training."""
+"""The component that tags names and fields."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from pathlib import Path
-from typing import Any
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 from spacy.language import Language
 from spacy.pipeline import TrainablePipe
@@ -10,25 +11,40 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.vocab import Vocab
 
+from ..chain import architectures
 from ..chain.layers import ChainModel
 from ..errors import AuthxError
-from ..extractor import Extractor
-from ..labelled import ALL_LABELS
-from ..records import Reference
-from ..segmenting.citation import Citation
-from ..segmenting.segmenter import Segmenter, checked
-from ..tagging.tagger import LEXICON_FILE, TAGGER_FILE, Tagger
+from ..extraction.extractor import Extractor
+from ..extraction.passage import Passage
+from ..extraction.segmenting.segmenter import Segmenter, checked
+from ..extraction.tagging.tagger import Tagger
+from ..names.lexicon import Lexicon
+from ..plumbing.archives import read_settings
+from ..plumbing.packaged import (
+    LEXICON_FILE,
+    SEGMENTER_FILE,
+    SEGMENTER_LEXICON_FILE,
+    TAGGER_FILE,
+    WEIGHTS_OF_FORMAT_1,
+    packaged_file,
+)
+from ..records.reference import Reference
 from .annotations import annotate
 from .batching import doc_batches
+from .doc_passages import find_passages
 from .extensions import register_extensions
-from .papers import find_citations
-from .stored import Stored
+from .span_keys import FIELDS_KEY, REFERENCES_KEY
+from .stored import Files, Stored
 
-Prediction = tuple[list[Citation], list[Reference]]
+if TYPE_CHECKING:
+    from .training_run import TrainingRun
+
+Prediction = tuple[list[Passage], list[Reference]]
+_UNTRAINED_FILE = "untrained"
 
 
 class AuthorCRF(Stored, TrainablePipe):
-    """Until it is trained or loaded, it uses the packaged model."""
+    """If the packaged weights fit its model, it begins with them. Else it has to be trained."""
 
     def __init__(
         self,
@@ -39,26 +55,44 @@ class AuthorCRF(Stored, TrainablePipe):
         input: str = "auto",
         n_best: int = 0,
         min_confidence: float = 0.0,
+        spans_key: str = FIELDS_KEY,
+        references_key: str = REFERENCES_KEY,
+        scorer: Callable | None = None,
     ) -> None:
         if n_best < 0 or not 0 <= min_confidence <= 1:
             raise AuthxError("n_best cannot be negative, and min_confidence runs from 0 to 1.")
-        self.vocab, self.model, self.name = vocab, model, name
+        self.vocab, self.model, self.name, self.scorer = vocab, model, name, scorer
         self.cfg: dict[str, Any] = {
             "input": checked(input),
             "n_best": n_best,
             "min_confidence": min_confidence,
+            "spans_key": spans_key,
+            "references_key": references_key,
         }
         self._tagger: Tagger | None = None
-        self._run: Any = None
+        self._run: TrainingRun | None = None
+        packaged = packaged_file(TAGGER_FILE)
+        if architectures.fits(model, read_settings(packaged)):
+            self._use(Tagger.load(packaged, Lexicon.packaged(), model))
         register_extensions()
 
     @property
     def tagger(self) -> Tagger:
-        return self._tagger or Tagger.packaged()
+        if self._tagger is None:
+            raise AuthxError(
+                f"{self.name} has no weights: the packaged ones are for spacy_authx.CRF.v1 with "
+                "its default settings. Train this model first, or leave `model` out of the config."
+            )
+        return self._tagger
+
+    @cached_property
+    def segmenter(self) -> Segmenter:
+        """For Docs in which no references are marked."""
+        return Segmenter.packaged()
 
     @property
     def labels(self) -> tuple[str, ...]:
-        return tuple(sorted(ALL_LABELS)) if self.tagger.scheme.knows_roles else ("AUTHOR",)
+        return tuple(sorted(self._tagger.scheme.span_labels)) if self._tagger else ()
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
         for docs in doc_batches(stream, batch_size):
@@ -69,15 +103,18 @@ class AuthorCRF(Stored, TrainablePipe):
                 self.get_error_handler()(self.name, self, docs, error)
 
     def predict(self, docs: Sequence[Doc]) -> list[Prediction]:
-        extractor = Extractor(self.tagger, Segmenter.packaged(), **self.cfg)
-        citations = find_citations(docs, extractor)
-        return list(zip(citations, extractor.parse(citations), strict=True))
+        cfg = self.cfg
+        extractor = Extractor(
+            self.tagger, self.segmenter, cfg["input"], cfg["n_best"], cfg["min_confidence"]
+        )
+        passages = find_passages(docs, self.segmenter, cfg["input"], cfg["references_key"])
+        return list(zip(passages, extractor.parse(passages), strict=True))
 
     def set_annotations(self, docs: Sequence[Doc], predictions: Sequence[Prediction]) -> None:
         register_extensions()  # A new process, or an unpickled pipeline, has none yet.
-        for doc, (citations, references) in zip(docs, predictions, strict=True):
-            if citations:
-                annotate(doc, citations, references)
+        for doc, (passages, references) in zip(docs, predictions, strict=True):
+            if passages:
+                annotate(doc, passages, references, self.cfg["spans_key"])
 
     def initialize(
         self,
@@ -92,6 +129,16 @@ class AuthorCRF(Stored, TrainablePipe):
         from .training_run import TrainingRun
 
         self._run = TrainingRun.plan(get_examples, nlp, names, base, recipe or {})
+        if nlp is None or self.name not in nlp.component_names:
+            return
+        if self._run.base:
+            self._warn_unless_it_fits(self._run.base)
+            kept = architectures.describe(self._run.base.labeller.model)["config"]
+            nlp.get_pipe_config(self.name)["model"] = dict(kept)
+        else:
+            section = nlp.config.interpolate()["components"][self.name]
+            if "model" in section:
+                architectures.set_config(self.model, section["model"])
 
     def update(
         self,
@@ -108,7 +155,8 @@ class AuthorCRF(Stored, TrainablePipe):
         losses.setdefault(self.name, 0.0)
         if examples := list(examples):
             self._run = self._run or TrainingRun(self.tagger.lexicon, base=self.tagger)
-            if trained := self._run.train(examples, self.model):
+            keys = self.cfg["spans_key"], self.cfg["references_key"]
+            if trained := self._run.train(examples, self.model, *keys):
                 self._use(trained)
                 losses[self.name] += trained.loss
         return losses
@@ -116,27 +164,43 @@ class AuthorCRF(Stored, TrainablePipe):
     def finish_update(self, sgd: Any) -> None:
         """L-BFGS has already taken its steps."""
 
-    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
-        from .gold import score_examples
-
-        return score_examples(examples, self.tagger.scheme.knows_roles)
-
     def to_files(self) -> dict[str, bytes]:
-        return self.tagger.to_files()
+        if self._tagger is None:
+            return {_UNTRAINED_FILE: b""}
+        return self._tagger.to_files() | self.segmenter.to_files()
 
-    def from_files(self, files: Mapping[str, bytes | Path]) -> None:
-        self._use(Tagger.from_files(files[TAGGER_FILE], files[LEXICON_FILE]))
+    def from_files(self, files: Files) -> None:
+        if _UNTRAINED_FILE in files and TAGGER_FILE not in files:
+            return
+        tagger = Tagger.load(files[TAGGER_FILE], Lexicon.load(files[LEXICON_FILE]), self.model)
+        self._warn_unless_it_fits(tagger)
+        self._use(tagger)
+        source = files.get(SEGMENTER_FILE, WEIGHTS_OF_FORMAT_1 / SEGMENTER_FILE)
+        self.segmenter = Segmenter.load(source, files[SEGMENTER_LEXICON_FILE])
 
     def _use(self, tagger: Tagger) -> None:
         self._tagger, self.model = tagger, tagger.labeller.model
 
+    def _warn_unless_it_fits(self, tagger: Tagger) -> None:
+        description = architectures.describe(tagger.labeller.model)
+        if not architectures.fits(self.model, description):
+            warnings.warn(
+                f"The weights for {self.name} belong to {description['config']}. That model is "
+                "used in place of the one in the config.",
+                stacklevel=3,
+            )
+
     def __reduce__(self) -> tuple:
-        return _restored, (self.vocab, self.model, self.name, self.cfg, self._tagger)
+        state = vars(self) | {"_run": None}
+        return _restored, (self.vocab, self.model, self.name, self.cfg, self.scorer, state)
 
 
 def _restored(
-    vocab: Vocab, model: ChainModel, name: str, settings: dict[str, Any], tagger: Tagger | None
+    vocab: Vocab, model: ChainModel, name: str, cfg: dict, scorer: Callable | None, state: dict
 ) -> AuthorCRF:
-    component = AuthorCRF(vocab, model, name, **settings)
-    component._tagger = tagger
+    """Without `__init__`, which would put the packaged weights into the model."""
+    component = AuthorCRF.__new__(AuthorCRF)
+    component.vocab, component.model, component.name = vocab, model, name
+    component.cfg, component.scorer = cfg, scorer
+    component.__dict__ = state
     return component

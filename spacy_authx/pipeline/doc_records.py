@@ -4,53 +4,66 @@ No one place survives everything. A span group's `attrs` come through a DocBin w
 and span extensions through `Doc.from_docs`. Where both are gone, the text is read again.
 """
 
+import json
 from bisect import bisect_right
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 from spacy.tokens import Doc
 
-from ..errors import AuthxError
-from ..export.jsonl import from_json, from_record, to_json
-from ..extractor import Extractor
-from ..labelled import NAME_LABELS
-from ..records import Reference
-from ..segmenting.citation import Citation
+from ..errors import BAD_RECORD, AuthxError
+from ..extraction.extractor import Extractor
+from ..extraction.passage import Passage
+from ..records.jsonl import from_record, to_json
+from ..records.labels import NAME_LABELS
+from ..records.reference import Reference
+from .doc_passages import find_passages
 from .extensions import RECORD, extension_key
-from .papers import FIELDS, find_citations
+from .span_keys import FIELDS_KEY
+
+_RECORDS = "spacy_authx.records"  # in the `attrs` of the group of fields
 
 
-def references(doc: Doc) -> list[Reference]:
-    """The references that `author_crf` found in the Doc."""
+def references(doc: Doc, spans_key: str | None = None) -> list[Reference]:
+    """The references that `author_crf` found in the Doc. With several, `spans_key` chooses one."""
     if not isinstance(doc, Doc):
         raise AuthxError(
             f"Expected a Doc, not {type(doc).__name__}. Pass it through nlp(...) first."
         )
-    if FIELDS in doc.spans and "references" in doc.spans[FIELDS].attrs:
-        return list(map(_reference, doc.spans[FIELDS].attrs["references"]))
-    records = _extensions(doc)
+    for key in [spans_key] if spans_key else [FIELDS_KEY, *doc.spans]:
+        if (stored := stored_records(doc, key)) is not None:
+            return list(map(_reference, stored))
+    records, shown = _extensions(doc), _annotated(doc, spans_key or FIELDS_KEY)
     extents = sorted(records)
-    if all(_lies_within(extents, start, end) for start, end, _ in _annotated(doc)):
+    if all(_lies_within(extents, start, end) for start, end, _ in shown):
         return list(map(_reference, records.values()))
-    return _read_again(doc)
+    return _read_again(doc, shown)
 
 
-def store(doc: Doc, citations: Sequence[Citation], tagged: Sequence[Reference]) -> None:
-    records = doc.spans[FIELDS].attrs["references"] = list(map(to_json, tagged))
-    for citation, record in zip(citations, records, strict=True):
-        doc.user_data[extension_key(RECORD, citation.start, citation.end)] = record
+def stored_records(doc: Doc, key: str) -> Sequence[str | dict] | None:
+    attrs = doc.spans[key].attrs if key in doc.spans else {}
+    # Version 1 had them under "references", as dictionaries.
+    return attrs.get(_RECORDS, attrs.get("references") if key == FIELDS_KEY else None)
+
+
+def store(doc: Doc, key: str, passages: Sequence[Passage], parsed: Sequence[Reference]) -> None:
+    records = doc.spans[key].attrs[_RECORDS] = list(map(to_json, parsed))
+    for passage, record in zip(passages, records, strict=True):
+        doc.user_data[extension_key(RECORD, passage.start, passage.end)] = record
 
 
 def forget(doc: Doc) -> None:
     """Take away the records of an earlier run."""
-    for start, end in _extensions(doc):
-        del doc.user_data[extension_key(RECORD, start, end)]
+    if doc.user_data:
+        for start, end in _extensions(doc):
+            del doc.user_data[extension_key(RECORD, start, end)]
 
 
 def _reference(record: str | dict) -> Reference:
-    """Version 1 stored them as dictionaries."""
-    return from_json(record) if isinstance(record, str) else from_record(record, version=1)
+    try:
+        return from_record(json.loads(record) if isinstance(record, str) else record)
+    except BAD_RECORD as error:
+        raise AuthxError(f"This Doc's records cannot be read ({error}).") from None
 
 
 def _extensions(doc: Doc) -> dict[tuple[int, int], str]:
@@ -71,25 +84,25 @@ def _lies_within(extents: list[tuple[int, int]], start: int, end: int) -> bool:
     return any(end <= extents[n][1] for n in reversed(range(before)))
 
 
-def _annotated(doc: Doc) -> set[tuple[int, int, str]]:
+def _annotated(doc: Doc, key: str) -> set[tuple[int, int, str]]:
     """The names, and the fields if those are still there."""
     names = (entity for entity in doc.ents if entity.label_ in NAME_LABELS)
-    spans = (*names, *doc.spans.get(FIELDS, ()))
+    spans = (*names, *doc.spans.get(key, ()))
     return {(span.start_char, span.end_char, span.label_) for span in spans}
 
 
-def _read_again(doc: Doc) -> list[Reference]:
+def _read_again(doc: Doc, shown: set[tuple[int, int, str]]) -> list[Reference]:
     """With the packaged model, and only if that agrees with what the Doc shows."""
-    shown = _annotated(doc)
+    extractor = Extractor.load()
+    has_fields = any(label not in NAME_LABELS for _, _, label in shown) or FIELDS_KEY in doc.spans
     for input in ("auto", "references"):
-        extractor = replace(Extractor.load(), input=input)
-        [citations] = find_citations([doc], extractor)
-        [tagged] = extractor.parse([citations])
+        [passages] = find_passages([doc], extractor.segmenter, input)
+        [tagged] = extractor.parse([passages])
         found = {
-            (*citation.locate(start, end), label)
-            for citation, reference in zip(citations, tagged, strict=True)
+            (*passage.locate(start, end), label)
+            for passage, reference in zip(passages, tagged, strict=True)
             for start, end, label in reference.spans
-            if label in NAME_LABELS or FIELDS in doc.spans
+            if label in NAME_LABELS or has_fields
         }
         if found == shown:
             return tagged

@@ -1,6 +1,6 @@
 """What spaCy knows of us by name. Every `spacy.blank` imports this, so it imports nothing heavy."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from spacy.language import Language
@@ -11,18 +11,34 @@ from thinc.api import Model
 Paths = str | list[str] | None
 
 
-@Language.factory("reference_segmenter", default_config={"input": "auto"}, assigns=["doc.spans"])
-def make_reference_segmenter(nlp: Language, name: str, input: str) -> Any:
+@Language.factory(
+    "reference_segmenter",
+    default_config={
+        "input": "auto",
+        "spans_key": "references",
+        "sections_key": "reference_sections",
+    },
+    assigns=["doc.spans"],
+    retokenizes=True,
+)
+def make_reference_segmenter(
+    nlp: Language, name: str, input: str, spans_key: str, sections_key: str
+) -> Any:
     from .reference_segmenter import ReferenceSegmenter
 
-    return ReferenceSegmenter(name, input=input)
+    return ReferenceSegmenter(name, input=input, spans_key=spans_key, sections_key=sections_key)
 
 
-@Language.factory("name_lexicon", assigns=["doc.spans"])
-def make_name_lexicon(nlp: Language, name: str) -> Any:
+@Language.factory(
+    "name_lexicon",
+    default_config={"spans_key": "name_matches"},
+    assigns=["doc.spans"],
+    retokenizes=True,
+)
+def make_name_lexicon(nlp: Language, name: str, spans_key: str) -> Any:
     from .name_lexicon import NameLexicon
 
-    return NameLexicon(name)
+    return NameLexicon(name, spans_key=spans_key)
 
 
 @Language.factory(
@@ -32,61 +48,67 @@ def make_name_lexicon(nlp: Language, name: str) -> Any:
         "input": "auto",
         "n_best": 0,
         "min_confidence": 0.0,
+        "spans_key": "reference_fields",
+        "references_key": "references",
+        "scorer": {"@scorers": "spacy_authx.author_crf_scorer.v1"},
     },
     default_score_weights={"authx_f": 1.0, "authx_p": 0.0, "authx_r": 0.0, "authx_per_type": None},
     assigns=["doc.ents", "doc.spans", "token.ent_iob", "token.ent_type"],
     retokenizes=True,
 )
 def make_author_crf(
-    nlp: Language, name: str, model: Model, input: str, n_best: int, min_confidence: float
+    nlp: Language,
+    name: str,
+    model: Model,
+    input: str,
+    n_best: int,
+    min_confidence: float,
+    spans_key: str,
+    references_key: str,
+    scorer: Callable | None,
 ) -> Any:
     from .author_crf import AuthorCRF
 
     return AuthorCRF(
-        nlp.vocab, model, name, input=input, n_best=n_best, min_confidence=min_confidence
+        nlp.vocab,
+        model,
+        name,
+        input=input,
+        n_best=n_best,
+        min_confidence=min_confidence,
+        spans_key=spans_key,
+        references_key=references_key,
+        scorer=scorer,
     )
 
 
-@registry.architectures("spacy_authx.CRF.v1")
-def crf(order: int = 1, feature_orders: Sequence[int] = (0,), constrained: bool = True) -> Model:
-    return _build("crf", order=order, feature_orders=feature_orders, constrained=constrained)
+@registry.scorers("spacy_authx.author_crf_scorer.v1")
+def make_scorer() -> Callable:
+    return _score
 
 
-@registry.architectures("spacy_authx.HMM.v1")
-def hmm(decoding: str = "viterbi") -> Model:
-    return _build("hmm", decoding=decoding)
+def _score(examples: Iterable[Example], **settings: Any) -> dict[str, Any]:
+    from .scorer import (
+        score_examples,
+    )  # It brings the trainer's imports, which tagging does without.
 
-
-@registry.architectures("spacy_authx.MEMM.v1")
-def memm() -> Model:
-    return _build("memm")
-
-
-@registry.architectures("spacy_authx.MaxEnt.v1")
-def maxent() -> Model:
-    return _build("maxent")
+    return score_examples(examples, **settings)
 
 
 @registry.readers("spacy_authx.TrainingCorpus.v1")
 def training_corpus(
     references: Paths = None, papers: Paths = None, labels: Paths = None
 ) -> Callable[[Language], Iterable[Example]]:
-    from .corpora import TrainingCorpus
+    from .corpus_readers import TrainingCorpus
 
     return TrainingCorpus(_listed(references), _listed(papers), _listed(labels))
 
 
 @registry.readers("spacy_authx.GoldCorpus.v1")
 def gold_corpus(path: Paths = None) -> Callable[[Language], Iterable[Example]]:
-    from .corpora import GoldCorpus
+    from .corpus_readers import GoldCorpus
 
     return GoldCorpus(_listed(path))
-
-
-def _build(architecture: str, **settings: Any) -> Model:
-    from ..chain.relatives import ARCHITECTURES
-
-    return ARCHITECTURES[architecture](**settings)
 
 
 def _listed(paths: Paths) -> list[str]:

@@ -1,33 +1,39 @@
-"""Gold labels to Docs and back, and the scores of a pipeline against them."""
+"""Gold labels to Docs and back."""
 
+import zlib
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
-from typing import Any
+from pathlib import Path
 
 from spacy.language import Language
-from spacy.tokens import Doc
-from spacy.training import Example
+from spacy.tokens import Doc, DocBin
+from spacy.vocab import Vocab
 
 from ..errors import AuthxError
-from ..labelled import ALL_LABELS, FIELD_LABELS, PART_LABELS, LabelledText, Mark, name_parts
-from ..segmenting.citation import Citation
-from ..segmenting.repair import Joiner
-from ..segmenting.segmenter import Segmenter
-from ..training.corpus import completed
-from ..training.scoring import Scores, persons_only
+from ..extraction.passage import Passage
+from ..extraction.segmenting.repair import Joiner
+from ..extraction.segmenting.segmenter import Segmenter
+from ..records.labelled import LabelledText, Mark, name_parts
+from ..records.labels import ALL_LABELS, FIELD_LABELS, PART_LABELS
+from ..training.corpora.loading import with_complete_labels
 from ..training.supervision import report_dropped
+from .doc_documents import document_of, require_version
+from .doc_passages import stored_passages
+from .doc_records import stored_records
 from .extensions import extension_key
-from .papers import FIELDS, REFERENCES, paper_of, stored_citations
-from .tokens import spans_at
+from .span_keys import FIELDS_KEY, PARTS_KEY, REFERENCES_KEY
+from .splitting import spans_at
 
-PARTS, LABELS = "name_parts", "spacy_authx.labels"
+LABELS, VERSION = "spacy_authx.labels", 1  # in `user_data`
 
 
-def make_doc(nlp: Language, text: str, entities: Iterable[tuple[int, int, str]]) -> Doc:
+def make_doc(
+    nlp: Language, text: str, entities: Iterable[tuple[int, int, str]], spans_key: str = FIELDS_KEY
+) -> Doc:
     """A training Doc from (start, end, label) in characters. Tokens are split to fit.
 
-    Names go to doc.ents, fields to doc.spans["reference_fields"], and FAMILY, GIVEN and SUFFIX to
+    Names go to doc.ents, fields to doc.spans[spans_key], and FAMILY, GIVEN and SUFFIX to
     doc.spans["name_parts"].
     """
     doc, ranges = nlp.make_doc(text), []
@@ -42,8 +48,8 @@ def make_doc(nlp: Language, text: str, entities: Iterable[tuple[int, int, str]])
         if second.start < first.end:
             raise AuthxError(f"The names {first.text!r} and {second.text!r} overlap.")
     doc.ents = names
-    doc.spans[FIELDS] = [span for span in spans if span.label_ in FIELD_LABELS]
-    doc.spans[PARTS] = [span for span in spans if span.label_ in PART_LABELS]
+    doc.spans[spans_key] = [span for span in spans if span.label_ in FIELD_LABELS]
+    doc.spans[PARTS_KEY] = [span for span in spans if span.label_ in PART_LABELS]
     return doc
 
 
@@ -58,69 +64,56 @@ def doc_of(nlp: Language, text: LabelledText) -> Doc:
             reach = reach if label in PART_LABELS else end
     doc = make_doc(nlp, text.text, chosen)
     doc.user_data[LABELS] = {
+        "version": VERSION,
         "marks": list(map(list, text.marks)),
         "complete": sorted(text.complete),
     }
     return doc
 
 
-def labelled_texts(doc: Doc) -> Iterator[LabelledText]:
+def labelled_texts(
+    doc: Doc, spans_key: str = FIELDS_KEY, references_key: str = REFERENCES_KEY
+) -> Iterator[LabelledText]:
     """Each reference of a gold Doc."""
-    whole = _whole(doc)
+    whole = labelled_text(doc, spans_key)
     if LABELS in doc.user_data:
         yield whole
         return
-    citations = sorted(_citations(doc), key=lambda citation: citation.start)
-    starts, own = [citation.start for citation in citations], [list[Mark]() for _ in citations]
+    passages = sorted(_passages(doc, references_key), key=lambda passage: passage.start)
+    starts, own = [passage.start for passage in passages], [list[Mark]() for _ in passages]
     outside = []
     for mark in whole.marks:
         n = bisect_right(starts, mark.end - 1) - 1
-        if n >= 0 and mark.start < citations[n].end:
-            own[n].append(Mark(*citations[n].place(mark.start, mark.end), mark.label))
+        if n >= 0 and mark.start < passages[n].end:
+            own[n].append(Mark(*passages[n].place(mark.start, mark.end), mark.label))
         elif mark.label != "UNKNOWN":
             outside.append(whole.text[mark.start : mark.end])
-    report_dropped(outside, 'gold spans that lie in no reference (see doc.spans["references"])')
-    for citation, marks in zip(citations, own, strict=True):
-        yield LabelledText(citation.text, tuple(marks), whole.complete)
+    report_dropped(
+        outside, f'gold spans that lie in no reference (see doc.spans["{references_key}"])'
+    )
+    for passage, marks in zip(passages, own, strict=True):
+        yield LabelledText(passage.text, tuple(marks), whole.complete)
 
 
-def score_examples(examples: Iterable[Example], knows_roles: bool) -> dict[str, Any]:
-    examples, scores = list(examples), Scores()
-    for example, gold in zip(
-        examples, completed(_whole(example.reference) for example in examples), strict=True
-    ):
-        found = (*example.predicted.ents, *example.predicted.spans.get(FIELDS, ()))
-        scores.add(
-            gold if knows_roles else persons_only(gold),
-            [(span.start_char, span.end_char, span.label_) for span in found],
-        )
-    figures: dict[str, Any] = dict(scores.names().figures())
-    figures["per_type"] = {
-        label: counts.figures() for label, counts in sorted(scores.by_label.items())
-    }
-    keys = ["authx"]
-    # `spacy evaluate` prints only the keys that it knows. It knows these, if no spancat needs them.
-    if not any("sc" in example.predicted.spans for example in examples):
-        keys.append("spans_sc")
-    return {f"{key}_{name}": value for key in keys for name, value in figures.items()}
+def _passages(doc: Doc, key: str) -> list[Passage]:
+    if key in doc.spans:
+        return stored_passages(doc, key)
+    document = document_of(doc)
+    if len(document.lines) == 1:
+        return [Joiner(document).join_range(0, len(document.text))]
+    return Segmenter.packaged().segment([document])[0].passages
 
 
-def _citations(doc: Doc) -> list[Citation]:
-    if REFERENCES in doc.spans:
-        return stored_citations(doc)
-    paper = paper_of(doc)
-    if len(paper.lines) == 1:
-        return [Joiner(paper).cite_range(0, len(paper.text))]
-    return Segmenter.packaged().segment([paper])[0].citations
-
-
-def _whole(doc: Doc) -> LabelledText:
+def labelled_text(doc: Doc, spans_key: str) -> LabelledText:
+    """A whole gold Doc."""
     text = doc.text
     if stored := doc.user_data.get(LABELS):
+        require_version(stored, VERSION, "labels")
         return LabelledText(
             text, tuple(Mark(*mark) for mark in stored["marks"]), frozenset(stored["complete"])
         )
-    spans = (*doc.ents, *doc.spans.get(FIELDS, ()), *doc.spans.get(PARTS, ()))
+    fields = [*doc.spans.get(spans_key, ())] or [*doc.spans.get(FIELDS_KEY, ())]
+    spans = (*doc.ents, *fields, *doc.spans.get(PARTS_KEY, ()))
     marks = [Mark(span.start_char, span.end_char, span.label_) for span in spans]
     for entity in doc.ents:
         place = entity.start_char, entity.end_char
@@ -131,10 +124,8 @@ def _whole(doc: Doc) -> LabelledText:
     if not marks and not doc.has_annotation("ENT_IOB"):
         return LabelledText(text)
     # Where the tags are missing, anything may stand.
-    in_fields = {
-        token for span in doc.spans.get(FIELDS, ()) for token in range(span.start, span.end)
-    }
-    is_output = FIELDS in doc.spans and "references" in doc.spans[FIELDS].attrs
+    in_fields = {token for span in fields for token in range(span.start, span.end)}
+    is_output = any(stored_records(doc, key) is not None for key in doc.spans)
     missing = (
         t
         for t in doc
@@ -142,3 +133,11 @@ def _whole(doc: Doc) -> LabelledText:
     )
     marks += [Mark(token.idx, token.idx + len(token), "UNKNOWN") for token in missing]
     return LabelledText(text, tuple(marks), ALL_LABELS)
+
+
+def read_docbin(path: Path) -> list[LabelledText]:
+    try:
+        docs = list(DocBin(store_user_data=True).from_disk(path).get_docs(Vocab()))
+    except (ValueError, KeyError, TypeError, zlib.error) as error:
+        raise AuthxError(f"{path} is damaged, or is no DocBin ({error}).") from None
+    return with_complete_labels(text for doc in docs for text in labelled_texts(doc))

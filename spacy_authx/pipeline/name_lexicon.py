@@ -1,8 +1,7 @@
 """The component that says what the knowledge base knows of each word."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,24 +10,24 @@ from spacy.language import Language
 from spacy.tokens import Doc, Token
 from spacy.training import Example
 
-from ..knowledge.base import load_lexicon
-from ..knowledge.lexicon import Lexicon
-from ..knowledge.matching import find_matches
-from ..tagging.printing import name_end
-from ..tagging.tagger import LEXICON_FILE
-from ..words.cues import kinds_of
+from ..extraction.normalising.printed_names import name_end
+from ..names.knowledge_base import load_lexicon
+from ..names.lexicon import Lexicon
+from ..names.matching import find_matches
+from ..plumbing.packaged import LEXICON_FILE
+from ..words.kinds import kinds_of
 from ..words.tokens import Tokens
 from .extensions import extension_key
-from .stored import Stored
-from .tokens import spans_at, text_of
+from .span_keys import MATCHES_KEY
+from .splitting import spans_at, text_of
+from .stored import Files, Stored
 
-MATCHES = "name_matches"
 WEIGHTS = ("given_name_weight", "family_name_weight")
 
 
 class NameLexicon(Stored):
-    def __init__(self, name: str = "name_lexicon") -> None:
-        self.name = name
+    def __init__(self, name: str = "name_lexicon", *, spans_key: str = MATCHES_KEY) -> None:
+        self.name, self.spans_key = name, spans_key
         _register_extensions()
 
     @cached_property
@@ -51,17 +50,13 @@ class NameLexicon(Stored):
         text = text_of(doc)
         tokens = Tokens([text])
         matches = find_matches(self.lexicon, tokens, kinds_of(tokens), fitting_only=False)
-        places = np.stack(
-            [
-                tokens.starts[matches.starts],
-                tokens.starts[matches.stops - 1],
-                tokens.ends[matches.stops - 1],
-            ]
-        )
+        lasts = matches.stops - 1
+        places = np.stack([tokens.starts[matches.starts], tokens.starts[lasts], tokens.ends[lasts]])
         ranges = {
-            (a, name_end(text, b, c, bare_initials=False), "NAME") for a, b, c in places.T.tolist()
+            (start, name_end(text, last_start, end, bare_initials=False), "NAME")
+            for start, last_start, end in places.T.tolist()
         }
-        doc.spans[MATCHES] = spans_at(doc, sorted(ranges))
+        doc.spans[self.spans_key] = spans_at(doc, sorted(ranges))
 
         # A token of spaCy's that holds several words takes the highest weight.
         starts = doc.to_array(IDX)
@@ -76,7 +71,7 @@ class NameLexicon(Stored):
     def to_files(self) -> dict[str, bytes]:
         return {LEXICON_FILE: self.lexicon.to_bytes()}
 
-    def from_files(self, files: Mapping[str, bytes | Path]) -> None:
+    def from_files(self, files: Files) -> None:
         self.lexicon = Lexicon.load(files[LEXICON_FILE])
 
 

@@ -8,8 +8,8 @@ from tempfile import TemporaryDirectory
 from spacy.language import Language
 
 from ..errors import AuthxError
-from ..reading.files import sha256_of
-from ..replacing import replacing_folder
+from ..plumbing.files import sha256_of
+from ..plumbing.replacing import replacing_folder
 
 # The checksum of each file that was written. A key in meta.json would not do: it travels with
 # every pipeline that a user builds from this one.

@@ -1,5 +1,6 @@
 """Training as spaCy asks for it, batch by batch, met by a trainer that needs the whole corpus."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,13 +11,13 @@ from spacy.training import Example
 
 from ..chain.layers import ChainModel
 from ..errors import AuthxError
-from ..extractor import Extractor
-from ..knowledge.base import load_lexicon
-from ..knowledge.lexicon import Lexicon
-from ..tagging.tagger import Tagger
-from ..training.recipe import Recipe, from_config
+from ..extraction.extractor import Extractor
+from ..extraction.tagging.tagger import Tagger
+from ..names.knowledge_base import load_lexicon
+from ..names.lexicon import Lexicon
+from ..training.recipe import Recipe
 from ..training.trainer import train
-from .corpora import corpus_of
+from .corpus_readers import carried_corpus, texts_of
 from .name_lexicon import NameLexicon
 
 _IN_BATCHES = (
@@ -32,7 +33,7 @@ class TrainingRun:
     base: Tagger | None = None
     recipe: Recipe = field(default_factory=Recipe)
     n_examples: int = 0
-    _trained_on: int | None = None
+    _trained_on: Counter[int] | None = None
 
     @classmethod
     def plan(
@@ -43,28 +44,41 @@ class TrainingRun:
         base: str | None,
         recipe: dict[str, Any],
     ) -> "TrainingRun":
-        settings = from_config(
-            Recipe,
-            {"seed": nlp.config.interpolate()["training"]["seed"] or 0, **recipe}
-            if nlp
-            else recipe,
-        )
-        beside = [
-            pipe.lexicon
-            for _, pipe in (nlp.pipeline if nlp else ())
-            if isinstance(pipe, NameLexicon)
-        ]
-        lexicon = load_lexicon(names) if names else beside[0] if beside else Lexicon.packaged()
+        seed = nlp.config.interpolate()["training"]["seed"] if nlp else None
+        settings = Recipe.from_config({"seed": seed or 0, **recipe})
         tagger = Extractor.load(None if base == "packaged" else Path(base)).tagger if base else None
-        return cls(lexicon, tagger, settings, sum(1 for _ in get_examples()))
+        return cls(_lexicon(names, nlp), tagger, settings, _count(get_examples()))
 
-    def train(self, examples: Sequence[Example], model: ChainModel) -> Tagger | None:
-        """None if these are the examples of the last call, as in a second epoch."""
-        fingerprint = sum(hash(example.reference.text) for example in examples)
-        if fingerprint == self._trained_on:
+    def train(
+        self, examples: Sequence[Example], model: ChainModel, spans_key: str, references_key: str
+    ) -> Tagger | None:
+        """None if these examples hold what those of the last call did, as in a second epoch."""
+        content = Counter(hash(eg.reference.text) for eg in examples if not carried_corpus(eg))
+        content.update({id(corpus) for corpus in filter(None, map(carried_corpus, examples))})
+        if content == self._trained_on:
             return None
         if len(examples) < self.n_examples or self._trained_on is not None:
             raise AuthxError(_IN_BATCHES)
-        tagger = train(corpus_of(examples), self.lexicon, model, self.recipe, self.base)
-        self._trained_on = fingerprint
+        texts = texts_of(examples, spans_key, references_key)
+        tagger = train(texts, self.lexicon, model, self.recipe, self.base)
+        self._trained_on = content
         return tagger
+
+
+def _lexicon(names: Any, nlp: Language | None) -> Lexicon:
+    """The given names, or else those of a name_lexicon in the pipeline, or else the packaged."""
+    if names:
+        return load_lexicon(names)
+    for _, component in nlp.pipeline if nlp else ():
+        if isinstance(component, NameLexicon):
+            return component.lexicon
+    return Lexicon.packaged()
+
+
+def _count(examples: Iterable[Example]) -> int:
+    """How many an update must have to hold the whole corpus."""
+    count = 0
+    for count, example in enumerate(examples, 1):
+        if carried_corpus(example):
+            return count
+    return count

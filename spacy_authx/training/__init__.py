@@ -1,1 +1,1 @@
-"""Corpora as arrays, the trainer, and scoring."""
+"""Corpora as arrays, the trainers, scoring, and active learning."""

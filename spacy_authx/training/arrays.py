@@ -6,8 +6,8 @@ import numpy as np
 
 from ..chain.labeller import frequent_features
 from ..chain.sequences import Sequences, offsets_of
-from ..tagging.features import Featurizer, batches
-from ..tagging.tagger import Tagger
+from ..extraction.tagging.tagger import Tagger
+from ..features.featurizer import Featurizer, batches
 from ..words.tokens import Tokens
 
 BATCH = 200_000  # characters

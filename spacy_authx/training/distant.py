@@ -6,7 +6,7 @@ import numpy as np
 
 from ..chain.objectives import Expectation, Likelihood, PooledExpectation, Term
 from ..errors import AuthxError
-from ..tagging.tagger import Tagger
+from ..extraction.tagging.tagger import Tagger
 from .arrays import encode
 from .constraints import ABSTAINS, Constraints
 from .recipe import Recipe
@@ -22,7 +22,7 @@ class DistantSupervision:
         self.classes = scheme.classify(tagger.scheme.facts)
         self.constraints = Constraints(recipe.constraints, scheme, tagger.lexicon)
         self.sequences = encode(tagger, texts, lambda tokens, _: self.constraints.add(tokens))
-        self.said = self.constraints.sampled(recipe.seed)
+        self.verdicts = self.constraints.sampled(recipe.seed)
 
     def require_matches(self) -> None:
         if (found := self.constraints.n_matches) < MIN_MATCHES:
@@ -35,12 +35,12 @@ class DistantSupervision:
     def terms(self) -> list[Term]:
         recipe, terms = self.recipe, list[Term]()
         if recipe.ge_weight:
-            kind = Expectation if recipe.constraints.key == "occurrence" else PooledExpectation
-            rows, targets = self.constraints.targets(self.said)
-            terms.append(kind(self.sequences, rows, targets, self.classes, float(recipe.ge_weight)))
+            term = Expectation if recipe.constraints.key == "occurrence" else PooledExpectation
+            rows, targets = self.constraints.targets(self.verdicts)
+            terms.append(term(self.sequences, rows, targets, self.classes, float(recipe.ge_weight)))
         if recipe.match_weight:
             allowed = self.constraints.label_sets()[:, self.classes]
-            terms.append(Likelihood(self.sequences, self.said, allowed, recipe.match_weight))
+            terms.append(Likelihood(self.sequences, self.verdicts, allowed, recipe.match_weight))
         return terms
 
     def believe_model(self) -> None:
@@ -48,6 +48,9 @@ class DistantSupervision:
         shares = np.eye(self.classes.max() + 1)[self.classes]
         for window in self.sequences.windows(8192):
             lattice = self.tagger.labeller.model.predict(self.sequences[window])
-            beliefs, said = lattice.marginals @ shares[lattice.labels], self.said[window.positions]
-            sure = (said == ABSTAINS) & (beliefs.max(axis=1) > CONFIDENT)
-            said[sure] = 1 << beliefs[sure].argmax(axis=1)
+            beliefs, verdicts = (
+                lattice.marginals @ shares[lattice.labels],
+                self.verdicts[window.positions],
+            )
+            sure = (verdicts == ABSTAINS) & (beliefs.max(axis=1) > CONFIDENT)
+            verdicts[sure] = 1 << beliefs[sure].argmax(axis=1)

@@ -5,17 +5,18 @@ from functools import cached_property
 import numpy as np
 
 from ..chain.positions import Runs
-from ..knowledge.lexicon import Lexicon
-from ..knowledge.matching import Matches, find_matches
-from ..words import characters as marks
-from ..words.cues import Kind, kinds_of
+from ..names.lexicon import Lexicon
+from ..names.matching import Matches, find_matches
+from ..words import signs
+from ..words.characters import UPPER
+from ..words.kinds import Kind, kinds_of
 from ..words.tokens import Tokens
 
 _WORDS = [Kind.CAPITALISED, Kind.CAPITALS, Kind.PARTICLE, Kind.MONTH, Kind.CITY, Kind.SUFFIX]
 _INITIALS = [Kind.INITIAL, Kind.FEW_CAPITALS]
 _WITHIN_LIST = [Kind.AND, Kind.OTHERS, Kind.DEGREE, Kind.LETTER, Kind.REPEATED]
-_ENDS_LIST = marks.COLON | marks.QUOTE | marks.OPEN | marks.CLOSE | marks.QUESTION | marks.DASH
-_JOINING = marks.HYPHEN | marks.APOSTROPHE
+_ENDS_LIST = signs.COLON | signs.QUOTE | signs.OPEN | signs.CLOSE | signs.QUESTION | signs.DASH
+_JOINING = signs.HYPHEN | signs.APOSTROPHE
 
 
 class Evidence:
@@ -37,14 +38,14 @@ class Evidence:
         starts, lasts = matches.starts, matches.stops - 1
         # "Müller, Peter" is no name in "Hans Müller, Peter Meier".
         glued = (self._words | self._initials) & (
-            self.tokens.marks_after & ~marks.STOP == marks.SPACE
+            self.tokens.signs_after & ~signs.STOP == signs.SPACE
         )
-        glued &= self._initials | (self.tokens.marks_after == marks.SPACE)
+        glued &= self._initials | (self.tokens.signs_after == signs.SPACE)
         cut_off = glued[self._before[starts]] & (self._before[starts] < starts)
-        cut_off |= (self.tokens.marks_after[lasts] == marks.SPACE) & self._words[self._after[lasts]]
+        cut_off |= (self.tokens.signs_after[lasts] == signs.SPACE) & self._words[self._after[lasts]]
         # Nor is "Cameron G." in "Thies, Cameron G.".
         bare = (matches.given_starts > starts) & (
-            self.tokens.marks_before[matches.given_starts] == marks.SPACE
+            self.tokens.signs_before[matches.given_starts] == signs.SPACE
         )
         after_word = self._words[self._before[starts]] & (self._before[starts] < starts)
         cut_off |= bare & after_word
@@ -57,9 +58,9 @@ class Evidence:
         fitting = self._words | self._initials | np.isin(kinds, _WITHIN_LIST)
         # A full stop after a whole word ends a list too.
         is_long = (tokens.ends - tokens.starts > 4)[self._before]
-        ends = tokens.marks_before & (_ENDS_LIST | marks.STOP * is_long) > 0
+        ends = (tokens.signs_before & np.where(is_long, _ENDS_LIST | signs.STOP, _ENDS_LIST)) > 0
         # Catalogues print "Title / Names".
-        slashed = (tokens.marks_before == marks.SLASH | marks.SPACE) & (
+        slashed = (tokens.signs_before == signs.SLASH | signs.SPACE) & (
             tokens.starts - tokens.ends[self._before] == 3
         )
         runs = Runs(self._texts.begins | ends | slashed | ~fitting | ~fitting[self._before])
@@ -68,7 +69,7 @@ class Evidence:
             (kinds[led] == Kind.YEAR) | fitting[led] & (led < runs.first)
         )
         announced = (kinds[led] == Kind.EDITED) | (kinds[self._before[led]] == Kind.EDITED)
-        announced |= (kinds[led] == Kind.IN) & (tokens.marks_before[led] != marks.SPACE)
+        announced |= (kinds[led] == Kind.IN) & (tokens.signs_before[led] != signs.SPACE)
         announced |= slashed[runs.first]
         return fitting & (opens | announced | (kinds[self._after[runs.last]] == Kind.EDITED))
 
@@ -76,7 +77,7 @@ class Evidence:
         """A list knows only some authors, so these words must not be pushed towards O."""
         given, family = self.lexicon.frequencies(self.tokens).T
         anchors = self._initials | self._words & (given > family)
-        anchors |= (self.tokens.marks_after & marks.COMMA > 0) & (
+        anchors |= (self.tokens.signs_after & signs.COMMA > 0) & (
             self._texts.at - self._texts.first < 2
         )
         near = self._texts.sum_near(anchors & self.in_name_list, -4, 2) > 0
@@ -84,7 +85,7 @@ class Evidence:
 
     @cached_property
     def _words(self) -> np.ndarray:
-        is_short_name = (self.kinds == Kind.OTHERS) & (self.tokens.first_characters == marks.UPPER)
+        is_short_name = (self.kinds == Kind.OTHERS) & (self.tokens.first_characters == UPPER)
         return np.isin(self.kinds, _WORDS) | is_short_name
 
     @cached_property
@@ -94,24 +95,17 @@ class Evidence:
 
     def _grown(self, matches: Matches) -> Matches:
         """Take in the other half of a double name, and further initials."""
-        before = self.tokens.marks_before
-        hyphened = (before & _JOINING > 0) & (before & ~(_JOINING | marks.STOP) == 0)
+        before = self.tokens.signs_before
+        hyphened = (before & _JOINING > 0) & (before & ~(_JOINING | signs.STOP) == 0)
         hyphened &= self._words | self._initials
         glued = (before == 0) & self._words
-        more_initials = self._initials & (before & ~(marks.SPACE | marks.STOP) == 0)
+        more_initials = self._initials & (before & ~(signs.SPACE | signs.STOP) == 0)
         is_initial = self.kinds == Kind.INITIAL
         whole = Runs(self._texts.begins | ~(hyphened | glued))
-        given = Runs(
-            whole.begins
-            & (
-                self._texts.begins
-                | ~(
-                    more_initials
-                    & is_initial
-                    & ((before == marks.SPACE) | is_initial[self._before])
-                )
-            )
+        adds_initial = (
+            more_initials & is_initial & ((before == signs.SPACE) | is_initial[self._before])
         )
+        given = Runs(whole.begins & (self._texts.begins | ~adds_initial))
         inverted = matches.given_starts > matches.starts
         starts = whole.first[matches.starts]
         given_stops = np.where(

@@ -5,8 +5,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from ..labelled import ALL_LABELS, NAME_LABELS, LabelledText, Mark
-from ..tagging.tagger import Tagger
+from ..extraction.parsing import parse
+from ..extraction.tagging.tagger import Tagger
+from ..records.labelled import LabelledText, Mark
+from ..records.labels import ALL_LABELS, NAME_LABELS
 
 
 class Mistake(NamedTuple):
@@ -67,7 +69,7 @@ class Scores:
 
 def score_tagger(tagger: Tagger, texts: Sequence[LabelledText]) -> Scores:
     scores = Scores()
-    for gold, reference in zip(texts, tagger.tag([text.text for text in texts]), strict=True):
+    for gold, reference in zip(texts, parse(tagger, [text.text for text in texts]), strict=True):
         scores.add(gold if tagger.scheme.knows_roles else persons_only(gold), reference.spans)
     return scores
 

@@ -6,11 +6,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..chain.objectives import Likelihood
-from ..labelled import LabelledText
-from ..tagging.tagger import Tagger
+from ..extraction.tagging import facts as f
+from ..extraction.tagging.tagger import Tagger
+from ..records.labelled import LabelledText
 from ..words.tokens import Tokens
 from .arrays import encode
-from .gold import token_facts
+from .token_facts import token_facts
 
 
 def label_term(tagger: Tagger, texts: Sequence[LabelledText], weight: float) -> Likelihood:
@@ -29,6 +30,9 @@ def label_term(tagger: Tagger, texts: Sequence[LabelledText], weight: float) -> 
     report_dropped(
         _impossible(tagger, term, texts), "references whose labels the scheme cannot express"
     )
+    lacking = set(f.names_of(f.ANY_FIELD & ~tagger.scheme.categories))
+    unknown = [t.text[m.start : m.end] for t in texts for m in t.marks if m.label in lacking]
+    report_dropped(unknown, "gold spans of a field that the base model does not have")
     return term
 
 

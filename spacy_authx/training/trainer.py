@@ -4,34 +4,44 @@ The loss is -log L + λ·ΣKL + ‖θ‖²/2σ². In adapting, the prior is cent
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
+from enum import Enum, auto
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 
 from ..chain.fitting import Prior, feature_counts, fit
 from ..chain.labeller import Labeller
 from ..chain.layers import ChainModel
 from ..chain.objectives import Term
 from ..errors import AuthxError
-from ..knowledge.lexicon import Lexicon
-from ..labelled import PART_LABELS, LabelledText
-from ..tagging import facts as f
-from ..tagging.feature_sets import FEATURE_SETS
-from ..tagging.features import Featurizer
-from ..tagging.schemes import SCHEMES
-from ..tagging.tagger import Tagger
+from ..extraction.tagging import facts as f
+from ..extraction.tagging.named_schemes import SCHEMES
+from ..extraction.tagging.tagger import Tagger
+from ..features.feature_sets import FEATURE_SETS
+from ..features.featurizer import Featurizer
+from ..names.lexicon import Lexicon
+from ..records.labelled import LabelledText
+from ..records.labels import PART_LABELS
 from .arrays import choose_features
 from .distant import DistantSupervision
-from .gold import marked_kinds
 from .recipe import Recipe
 from .supervision import label_term
+from .token_facts import marked_categories
 
 # Where something else teaches too, all constraints together weigh as much as this many references.
 GE_REFERENCES = 500
 MANY_LABELS, FEW_LABELS_WEIGHT = 1000, 20.0
 # With labels, features are chosen on those and on this many unlabelled references.
 UNLABELLED_SAMPLE = 3000
+
+
+class _Teacher(Enum):
+    """What a model mainly learns from."""
+
+    NAMES = auto()
+    NAMES_AND_FEW_LABELS = auto()  # The labels only correct the names' constraints.
+    LABELS_OR_BASE = auto()  # Constraints are noisy, and must not drown these.
 
 
 def train(
@@ -42,14 +52,14 @@ def train(
     base: Tagger | None = None,
 ) -> Tagger:
     """The model only names the architecture. Neither it nor the base is changed."""
-    labelled = [text for text in corpus if recipe.label_weight and (text.marks or text.complete)]
-    unlabelled = [text.text for text in corpus if not (text.marks or text.complete)]
-    unlabelled *= bool(recipe.ge_weight or recipe.match_weight)
+    labelled = [text for text in corpus if recipe.label_weight and text.is_labelled]
+    uses_names = recipe.ge_weight or recipe.match_weight
+    unlabelled = [text.text for text in corpus if uses_names and not text.is_labelled]
     if not labelled and not unlabelled:
         raise AuthxError("There are no references to train on. Give references, papers or labels.")
-    is_taught = bool(labelled or base)
-    recipe = _settled(recipe, labelled, len(unlabelled), bool(base))
-    stride = len(unlabelled) // UNLABELLED_SAMPLE + 1 if is_taught else 1
+    teacher = _teacher(labelled, unlabelled, base)
+    recipe = _settled(recipe, teacher, _has_fields(labelled), len(unlabelled))
+    stride = 1 if teacher is _Teacher.NAMES else len(unlabelled) // UNLABELLED_SAMPLE + 1
     sample = [text.text for text in labelled] + unlabelled[::stride]
     if base:
         tagger = _widened(base, sample, lexicon, recipe)
@@ -63,7 +73,7 @@ def train(
         [label_term(tagger, labelled, float(recipe.label_weight))] if labelled else []
     )
     distant = DistantSupervision(tagger, unlabelled, recipe) if unlabelled else None
-    if distant and not is_taught:
+    if distant and teacher is _Teacher.NAMES:
         distant.require_matches()
     for rounds_done in range(1 + recipe.self_training if distant else 1):
         if distant and rounds_done:
@@ -82,16 +92,21 @@ def train(
     return tagger
 
 
-def _settled(
-    recipe: Recipe, labelled: list[LabelledText], n_unlabelled: int, has_base: bool
-) -> Recipe:
-    """Make the choices that are left to "auto"."""
+def _teacher(labelled: list[LabelledText], unlabelled: list[str], base: Tagger | None) -> _Teacher:
+    if base or not unlabelled or len(labelled) >= MANY_LABELS or _has_fields(labelled):
+        return _Teacher.LABELS_OR_BASE
+    return _Teacher.NAMES_AND_FEW_LABELS if labelled else _Teacher.NAMES
+
+
+def _has_fields(labelled: list[LabelledText]) -> bool:
+    """Or anything else that is more than authors."""
     firsts = {mark.labels[0] for text in labelled for mark in text.marks}
-    has_fields = not firsts <= {"AUTHOR", "OTHER", "UNKNOWN", *PART_LABELS}
-    # Constraints are noisy, and must not drown a base or many labels. A few only correct them.
-    names_lead = (
-        bool(n_unlabelled) and not has_base and not has_fields and len(labelled) < MANY_LABELS
-    )
+    return not firsts <= {"AUTHOR", "OTHER", "UNKNOWN", *PART_LABELS}
+
+
+def _settled(recipe: Recipe, teacher: _Teacher, has_fields: bool, n_unlabelled: int) -> Recipe:
+    """Make the choices that are left to "auto"."""
+    names_lead = teacher is not _Teacher.LABELS_OR_BASE
     choices: dict[str, Any] = {
         "scheme": "persons" if names_lead else "full" if has_fields else "any-persons",
         "features": "names" if names_lead else "full",
@@ -112,17 +127,15 @@ def _untrained(
     model: ChainModel,
     recipe: Recipe,
 ) -> Tagger:
-    marked = marked_kinds(labelled) | f.KIND["AUTHOR"] | f.OTHER
-    scheme, templates = recipe.scheme, recipe.features
+    marked = marked_categories(labelled) | f.CATEGORY["AUTHOR"] | f.OTHER
+    scheme, templates = SCHEMES[recipe.scheme], recipe.features
     if isinstance(templates, str):
         templates = FEATURE_SETS[templates]
     featurizer = Featurizer(templates, lexicon, recipe.whole_words)
     features = choose_features(featurizer, sample, recipe.min_count, recipe.max_features)
     # A field that nothing marks would be filled at random, so its labels are ruled out.
-    learnable = np.append(SCHEMES[scheme].facts & (marked | f.REPEATED) > 0, True)
-    return Tagger(
-        scheme, featurizer, Labeller.untrained(model, SCHEMES[scheme].legal & learnable, features)
-    )
+    learnable = np.append(scheme.facts & (marked | f.REPEATED) > 0, True)
+    return Tagger(scheme, featurizer, Labeller.untrained(model, scheme.legal & learnable, features))
 
 
 def _widened(base: Tagger, sample: list[str], lexicon: Lexicon, recipe: Recipe) -> Tagger:
@@ -130,4 +143,4 @@ def _widened(base: Tagger, sample: list[str], lexicon: Lexicon, recipe: Recipe) 
     old = base.featurizer
     featurizer = Featurizer(old.templates.templates, base.lexicon.merged(lexicon), old.whole_words)
     features = choose_features(featurizer, sample, recipe.min_count, recipe.max_features // 4 + 1)
-    return Tagger(base.scheme_name, featurizer, base.labeller.widened(features))
+    return Tagger(base.scheme, featurizer, base.labeller.widened(features))

@@ -7,13 +7,22 @@ word.
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from ..chain.sequences import offsets_of
-from ..hashing import hash_range
-from ..jit import inlined, kernel
+from ..plumbing.hashing import hash_range
+from ..plumbing.jit import inlined, kernel
 from .characters import ACCENT, DIGIT, DIVIDER, LAST_CODE, LOWER, UPPER, tables
+
+# The rows of the table that `_split` fills.
+_START, _END, _OWNER, _GAP_START, _GAP_END = range(5)
+
+
+class _Gaps(NamedTuple):
+    hashes: np.ndarray
+    signs: np.ndarray
 
 
 class Tokens:
@@ -25,15 +34,14 @@ class Tokens:
         joined = "".join(texts).encode("utf-32-le", "surrogatepass")
         self._codes = np.minimum(np.frombuffer(joined, np.uint32), LAST_CODE)
         self.text_starts = offsets_of(list(map(len, texts)))
-        self.characters = tables().kinds.take(self._codes)
+        self.characters = tables().classes.take(self._codes)
         self.offsets = np.zeros(len(texts) + 1, np.int64)  # text n has offsets[n]:offsets[n + 1]
         table = np.empty((5, len(self._codes)), np.int64)
         _split(self.characters, self.text_starts, whole_words, self.offsets, table)
         # `owners` are the tokens' texts. The gap before a token begins at its `gap_start`, and
         # the one after it reaches to its `gap_end`.
-        self.starts, self.ends, self.owners, self._gap_starts, self._gap_ends = table[
-            :, : self.offsets[-1]
-        ].copy()
+        filled = table[:, : self.offsets[-1]].copy()
+        self.starts, self.ends, self.owners, self._gap_starts, self._gap_ends = filled
 
     def __len__(self) -> int:
         return len(self.starts)
@@ -58,23 +66,32 @@ class Tokens:
         """What each token begins with: DIGIT, LOWER, UPPER or UNCASED."""
         return self.characters[self.starts]
 
+    @property
+    def gap_before(self) -> np.ndarray:
+        """The hash of the punctuation before each token."""
+        return self._gaps[0].hashes
+
+    @property
+    def gap_after(self) -> np.ndarray:
+        return self._gaps[1].hashes
+
+    @property
+    def signs_before(self) -> np.ndarray:
+        """The set of `signs` before each token."""
+        return self._gaps[0].signs
+
+    @property
+    def signs_after(self) -> np.ndarray:
+        return self._gaps[1].signs
+
     @cached_property
-    def gaps(self) -> np.ndarray:
-        """Four rows: the hash of the punctuation before and after each token, then its marks."""
-        gaps = np.empty((4, len(self)), np.uint64)
-        signs, marks = tables().punctuation, tables().marks
-        _read_gaps(self._codes, signs, marks, self._gap_starts, self.starts, gaps[0], gaps[2])
-        _read_gaps(self._codes, signs, marks, self.ends, self._gap_ends, gaps[1], gaps[3])
+    def _gaps(self) -> tuple[_Gaps, _Gaps]:
+        return self._read(self._gap_starts, self.starts), self._read(self.ends, self._gap_ends)
+
+    def _read(self, starts: np.ndarray, ends: np.ndarray) -> _Gaps:
+        gaps = _Gaps(np.empty(len(self), np.uint64), np.empty(len(self), np.int64))
+        _read_gaps(self._codes, tables().punctuation, tables().signs, starts, ends, *gaps)
         return gaps
-
-    @property
-    def marks_before(self) -> np.ndarray:
-        """The kinds of punctuation before each token, as bits."""
-        return self.gaps[2].view(np.int64)
-
-    @property
-    def marks_after(self) -> np.ndarray:
-        return self.gaps[3].view(np.int64)
 
 
 def hash_ranges(values: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
@@ -95,8 +112,8 @@ def _hash_ranges(
 @kernel
 def _read_gaps(
     codes: np.ndarray,
+    punctuation: np.ndarray,
     signs: np.ndarray,
-    marks: np.ndarray,
     starts: np.ndarray,
     ends: np.ndarray,
     hashes: np.ndarray,
@@ -106,24 +123,26 @@ def _read_gaps(
     for i in range(len(starts)):
         spelling, bits, previous = 0, 0, 0
         for position in range(starts[i], ends[i]):
-            sign = signs[codes[position]]
+            sign = punctuation[codes[position]]
             if sign != previous:
                 spelling, previous = spelling * 131_101 + sign, sign
-                bits |= marks[codes[position]]
+                bits |= signs[codes[position]]
         hashes[i], found[i] = spelling, bits
 
 
 @inlined
-def _joins(previous: int, kind: int) -> bool:
+def _joins(previous: int, current: int) -> bool:
     """A token ends where digits meet letters, and at the capital in "andMüller"."""
-    if kind == ACCENT:
+    if current == ACCENT:
         return True
-    return (previous == DIGIT) == (kind == DIGIT) and not (previous == LOWER and kind == UPPER)
+    return (previous == DIGIT) == (current == DIGIT) and not (
+        previous == LOWER and current == UPPER
+    )
 
 
 @kernel
 def _split(
-    kinds: np.ndarray,
+    classes: np.ndarray,
     text_starts: np.ndarray,
     whole_words: bool,
     offsets: np.ndarray,
@@ -133,15 +152,15 @@ def _split(
     for n in range(len(text_starts) - 1):
         end, is_open = text_starts[n], False
         for position in range(text_starts[n], text_starts[n + 1]):
-            kind = kinds[position]
-            if kind < DIGIT:
-                is_open = is_open and whole_words and kind != DIVIDER
+            current = classes[position]
+            if current < DIGIT:
+                is_open = is_open and whole_words and current != DIVIDER
                 continue
-            if not (is_open and (whole_words or _joins(kinds[position - 1], kind))):
+            if not (is_open and (whole_words or _joins(classes[position - 1], current))):
                 if t >= offsets[n]:
-                    table[4, t] = position
+                    table[_GAP_END, t] = position
                 t += 1
-                table[0, t], table[2, t], table[3, t] = position, n, end
-                table[4, t], is_open = text_starts[n + 1], True
-            end = table[1, t] = position + 1
+                table[_START, t], table[_OWNER, t], table[_GAP_START, t] = position, n, end
+                table[_GAP_END, t], is_open = text_starts[n + 1], True
+            end = table[_END, t] = position + 1
         offsets[n + 1] = t + 1

@@ -1,1 +1,0 @@
-"""Training data for the line tagger and the note tagger, and their training."""

@@ -1,0 +1,1 @@
+"""Documents to records, in three stages: segmenting, tagging and normalising."""

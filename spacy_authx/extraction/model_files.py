@@ -1,0 +1,57 @@
+"""Where the files of a model lie, and what tells one model from another. Nothing is loaded."""
+
+import zipfile
+from hashlib import blake2b
+from importlib.util import find_spec
+from pathlib import Path
+from typing import NamedTuple
+
+from ..errors import AuthxError
+from ..plumbing.packaged import SEGMENTER_FILE, TAGGER_FILE, WEIGHTS_OF_FORMAT_1, packaged_file
+
+
+class ModelFiles(NamedTuple):
+    tagger: Path
+    segmenter: Path
+
+
+def locate_pipeline(name: str | Path) -> Path:
+    """A folder, or the name of an installed package that `spacy package` made."""
+    folder = Path(name)
+    package = str(name).replace("-", "_")
+    spec = find_spec(package) if package.isidentifier() and not folder.exists() else None
+    if spec and spec.origin:
+        folder = Path(spec.origin).parent
+    if (folder / "__init__.py").exists():  # A package has its pipeline one level down.
+        folder = next((file.parent for file in folder.glob("*/config.cfg")), folder)
+    return folder.absolute()
+
+
+def find_model_files(pipeline: Path | None) -> ModelFiles:
+    """The packaged ones, or those of a saved pipeline."""
+    if pipeline is None:
+        return ModelFiles(packaged_file(TAGGER_FILE), packaged_file(SEGMENTER_FILE))
+    pipeline = locate_pipeline(pipeline)
+    taggers = sorted(pipeline.glob(f"*/{TAGGER_FILE}"))
+    if len(taggers) != 1:
+        raise AuthxError(
+            f"{pipeline} is not the folder of a pipeline with one author_crf. Give the folder "
+            "that `spacy-authx train` wrote, the `model-best` folder of `spacy train`, or the "
+            "name of an installed package."
+        )
+    # As in the pipeline, a reference_segmenter goes before the one that author_crf falls back on.
+    segmenters = sorted(pipeline.glob(f"*/{SEGMENTER_FILE}"))
+    segmenters.sort(key=lambda file: file.parent == taggers[0].parent)
+    return ModelFiles(taggers[0], next(iter(segmenters), WEIGHTS_OF_FORMAT_1 / SEGMENTER_FILE))
+
+
+def model_fingerprint(pipeline: Path | None) -> str:
+    """From the checksums that the archives list, so that no weights have to be read."""
+    checksums = []
+    for file in find_model_files(pipeline):
+        try:
+            with zipfile.ZipFile(file) as archive:
+                checksums += [(member.filename, member.CRC) for member in archive.infolist()]
+        except zipfile.BadZipFile as error:
+            raise AuthxError(f"{file} is damaged ({error}).") from None
+    return blake2b(repr(checksums).encode(), digest_size=8).hexdigest()

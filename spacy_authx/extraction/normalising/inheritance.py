@@ -1,0 +1,89 @@
+"""Resolve "ders.", "dies.", "idem" and dashes to the names that they stand for."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from ...records.reference import Name, Reference
+
+_DASH = r"[-–—―‒−_]+"
+_LEADING_DASHES = re.compile(rf"(?:\[\w+\] ?|\d+\. )?((?:{_DASH}(?: ?[/,;&] ?| )?)+)[ .,]*")
+_JOINED = re.compile(r"[/,;&]|\b(?:and|und|et|with|mit|u)\b")
+_EDITED = re.compile(r"[(\[]?(?:eds?|hr?sg|hgg?)\b", re.IGNORECASE)
+_SINGULAR = ("ders", "id", "ead")
+# More names than this are cut short. Else each "Dies." after a consortium would cost thousands.
+MAX_INHERITED = 100
+
+
+class _Earlier(NamedTuple):
+    names: list[Name]
+    is_cut_short: bool = False
+
+
+def inherit(references: Sequence[Reference], follows_on: Sequence[bool]) -> None:
+    """The references are those of one paper, in order. See `Passage.follows_on`."""
+    previous: dict[str, _Earlier] = {}
+    nobody, bulleted = _Earlier([]), False
+    for reference, follows in zip(references, follows_on, strict=True):
+        earlier = previous.get(reference.origin, nobody) if follows else nobody
+        dashes = _LEADING_DASHES.match(reference.text)
+        for reading in (reference, *reference.readings):
+            _resolve_words(reading, reading.authors, earlier)
+            # In "Weber, M.: Title. In: ders. (Hg.)", it is this reference's own author.
+            own = _Earlier(reading.authors, reading.et_al)
+            _resolve_words(reading, reading.editors, own if own.names else earlier)
+            if dashes and earlier.names and not bulleted:
+                _resolve_dashes(reading, dashes, earlier)
+        leading = _leading_names(reference)
+        previous[reference.origin] = _Earlier(leading, reference.is_cut_short(leading))
+        if leading and not leading[0].inherited:
+            bulleted = bool(dashes)
+
+
+def _resolve_words(reference: Reference, names: list[Name], earlier: _Earlier) -> None:
+    """Only one word in a list brings names, since no list has a person twice."""
+    first = next((at for at, name in enumerate(names) if name.inherited), None)
+    if first is None:
+        return
+    word = names[first]
+    names[:] = [name for name in names if not name.inherited]
+    if first and names is reference.authors:
+        return  # It points at the authors just before it.
+    if (word.literal or "").lower().startswith(_SINGULAR):
+        earlier = _Earlier(earlier.names[:1])
+    _insert(reference, names, first, earlier, word.confidence or 1.0)
+
+
+def _resolve_dashes(reference: Reference, dashes: re.Match[str], earlier: _Earlier) -> None:
+    text, names = reference.text, _leading_names(reference)
+    first_name = names[0].span if names else None
+    if first_name and first_name[0] == reference.spans[0][0]:
+        if not _JOINED.search(text, dashes.start(1), first_name[0]):
+            return  # A bullet.
+        # Beside printed names, each dash is one person.
+        n_dashes = len(re.findall(_DASH, dashes[1]))
+        _insert(reference, names, 0, _Earlier(earlier.names[:n_dashes]))
+    elif not reference.authors:
+        names = reference.editors if _EDITED.match(text, dashes.end()) else reference.authors
+        _insert(reference, names, 0, earlier)
+
+
+def _leading_names(reference: Reference) -> list[Name]:
+    return reference.authors or reference.editors
+
+
+def _insert(
+    reference: Reference, names: list[Name], at: int, earlier: _Earlier, confidence: float = 1.0
+) -> None:
+    names[at:at] = [
+        replace(
+            name,
+            inherited=True,
+            span=None,
+            confidence=round((name.confidence or 0) * confidence, 4),
+        )
+        for name in earlier.names[:MAX_INHERITED]
+    ]
+    if earlier.is_cut_short or len(earlier.names) > MAX_INHERITED:
+        reference.set_cut_short(names)

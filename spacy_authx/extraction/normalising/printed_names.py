@@ -1,0 +1,68 @@
+"""From the words of a person to the name as printed."""
+
+from ...names.persons import particles_first
+from ...records.reference import Name
+from ..tagging import facts as f
+from ..tagging.decoding import Word
+
+_ABBREVIATIONS = frozenset("Th Ch Chr Ph St Fr Wm Joh Friedr Wilh Heinr Jr Sr Jun Jnr Yu".split())
+_LONGEST_ABBREVIATION = max(map(len, _ABBREVIATIONS))
+
+
+def person(text: str, words: list[Word], previous: Name | None) -> Name:
+    """`previous` is the name before it in its list."""
+    family = given = suffix = particle = ""
+    words = _before_open_bracket(text, words)
+    for start, last_start, end, part in _parts(words):
+        if end - last_start <= _LONGEST_ABBREVIATION and (part != f.FAMILY or family):
+            # In "Ng TW, Wu X. Title", the stop is not the initial's.
+            is_bare = _has_bare_initials(previous) and "." not in text[start:end]
+            end = name_end(text, last_start, end, bare_initials=is_bare)
+        printed = text[start:end]
+        if part == f.GIVEN:
+            given = f"{given} {printed}" if given else printed
+        elif part == f.SUFFIX:
+            suffix = printed
+        elif family:
+            particle = printed
+        else:
+            family = printed
+    family, given = particles_first(family, given, particle)
+    if not family:
+        family, given = given, ""
+    return Name(family or None, given or None, suffix or None, span=(words[0][0], end))
+
+
+def name_end(text: str, word_start: int, end: int, *, bare_initials: bool) -> int:
+    """Take in the full stop of an initial or abbreviation, but not one that ends a sentence."""
+    length, following = end - word_start, text[end : end + 1]
+    if following != ".":
+        goes_on = length == 1 and following in ("'", "’") and text[word_start].islower()  # "d'"
+    elif length == 1:
+        goes_on = not bare_initials
+    else:
+        is_inside_list = length <= 4 and text[end + 1 : end + 2] in (",", ";", "/", ":")
+        goes_on = is_inside_list or text[word_start:end] in _ABBREVIATIONS
+    return end + 1 if goes_on else end
+
+
+def _before_open_bracket(text: str, words: list[Word]) -> list[Word]:
+    """A name does not end inside a bracket that it has opened."""
+    first_start, last_start = words[0][0], words[-1][0]
+    bracket = text.rfind("(", first_start, last_start)
+    if bracket < 0 or text.find(")", bracket, last_start) >= 0:
+        return words
+    return [word for word in words if word[0] < bracket]
+
+
+def _parts(words: list[Word]) -> list[tuple[int, int, int, int]]:
+    """For each run of one part: its start, the start of its last word, its end, and the part."""
+    runs: list[tuple[int, int, int, int]] = []
+    for start, end, part in words:
+        first = runs.pop()[0] if runs and runs[-1][3] == part else start
+        runs.append((first, start, end, part))
+    return runs
+
+
+def _has_bare_initials(name: Name | None) -> bool:
+    return bool(name and name.given and name.given.isalpha() and name.given.isupper())

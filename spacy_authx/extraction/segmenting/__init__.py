@@ -1,0 +1,1 @@
+"""A document to the passages that are references."""

@@ -1,0 +1,201 @@
+"""Documents in, their reference sections and single references out."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from itertools import islice, pairwise
+from pathlib import Path
+from typing import Any, Literal, NamedTuple, get_args
+
+import numpy as np
+
+from ...chain.labeller import Labeller
+from ...chain.sequences import Sequences
+from ...chain.templates import Templates
+from ...errors import AuthxError
+from ...features import line_labels
+from ...features.featurizer import Featurizer, batches
+from ...features.fingerprints import line_digests, probe_documents, probe_texts, require_unchanged
+from ...features.hindsight import Hindsight
+from ...features.line_attributes import SHORT, LineAttributes
+from ...features.line_cues import Heading, heading_of
+from ...features.lines import Lines
+from ...features.wording import Wording
+from ...names.lexicon import FINGERPRINT_OF_FORMAT_1, Lexicon
+from ...plumbing.archives import Arrays, pack, unpack
+from ...plumbing.packaged import LEXICON_FILE, SEGMENTER_FILE, SEGMENTER_LEXICON_FILE, packaged_file
+from ...readers.document import Document, Role
+from .gathering import Segmentation, gather, one_for_each_line
+from .notes import NOTE_LABELS, NoteTagger
+
+CONTENT, VERSION = "reference segmenter", 2
+_STAGES = ("lines", "lines_again", "one_line", "notes")
+_LABELS = {"lines": list(line_labels.NAMES), "notes": list(NOTE_LABELS)}
+_ONE_LINE_BATCH = 200_000  # characters
+
+Input = Literal["auto", "paper", "references"]
+
+
+class Stage(NamedTuple):
+    templates: Templates
+    labeller: Labeller
+
+    def labels(self, hashes: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+        return self.labeller.lattice(hashes, offsets).best_labels()
+
+
+@dataclass
+class Segmenter:
+    lines: Stage
+    lines_again: Stage  # Its features come on top of the first pass's.
+    one_line: Stage  # Is this string a reference?
+    notes: Stage
+    lexicon: Lexicon  # for the features of notes
+
+    def segment(self, documents: Sequence[Document], input: Input = "auto") -> list[Segmentation]:
+        """With "paper", a text of one line is not taken for a reference."""
+        if checked(input) == "references":
+            return [one_for_each_line(document) for document in documents]
+        longer = self._lists_and_notes(list(filter(_has_structure, documents)))
+        found = []
+        for document in documents:
+            if _has_structure(document):
+                found.append(next(longer))
+            else:
+                found.append(one_for_each_line(document) if input == "auto" else Segmentation())
+        doubtful = [n for n, own in enumerate(found) if _is_doubtful(documents[n], own)]
+        for n, own in zip(doubtful, self._confirmed([found[n] for n in doubtful]), strict=True):
+            found[n] = own
+        return found
+
+    def _confirmed(self, found: list[Segmentation]) -> Iterator[Segmentation]:
+        """A short text has little context, so one of its passages must convince by itself."""
+        texts, passed = [passage.text for own in found for passage in own.passages], list[bool]()
+        for batch in batches(texts, _ONE_LINE_BATCH):
+            offsets = np.arange(batch.stop - batch.start + 1)
+            hashes = self.one_line.templates.hashes(Wording(texts[batch]), offsets)
+            passed += (self.one_line.labels(hashes, offsets) == line_labels.FIRST).tolist()
+        verdicts = iter(passed)
+        for own in found:
+            own_verdicts = list(islice(verdicts, len(own.passages)))
+            yield own if any(own_verdicts) else Segmentation()
+
+    def _lists_and_notes(self, documents: list[Document]) -> Iterator[Segmentation]:
+        lines = Lines(documents)
+        labels, table = self._label(lines) if lines.texts else np.zeros(0, int), lines.table
+        rows = np.stack([labels, table["page"], table["start"], lines.starts, table["end"]], axis=1)
+        for document, (first, stop) in zip(documents, pairwise(lines.offsets), strict=True):
+            if document.roles is not None:
+                roles = document.roles[lines.sources[first:stop]]
+                rows[first:stop, 0] = _labels_of_blocks(labels[first:stop], roles)
+            found, own_notes = gather(document, rows[first:stop].tolist())
+            if own_notes:
+                found.passages += list(
+                    self._note_tagger.new_works(document, own_notes, found.passages)
+                )
+            yield found
+
+    def _label(self, lines: Lines) -> np.ndarray:
+        """In two passes: the second knows what the first found around each line."""
+        attributes, offsets = LineAttributes(lines), lines.offsets
+        first, second = self.lines.labeller, self.lines_again.labeller
+        rows = second.index.find(self.lines.templates.hashes(attributes, offsets))
+        guessed = first.model.predict(Sequences(self._first_rows[rows], offsets)).best_labels()
+        hindsight = Hindsight(attributes, guessed)
+        more = second.index.find(self.lines_again.templates.hashes(hindsight, offsets))
+        del attributes, hindsight  # In a long book, these hold the largest arrays.
+        return second.model.predict(Sequences(np.hstack([rows, more]), offsets)).best_labels()
+
+    @cached_property
+    def _first_rows(self) -> np.ndarray:
+        """The first pass's row for each row of the second, which has all its features."""
+        rows = self.lines.labeller.index.find(self.lines_again.labeller.index.keys)
+        return np.append(rows, np.int32(-1))
+
+    @cached_property
+    def _note_tagger(self) -> NoteTagger:
+        featurizer = Featurizer(self.notes.templates.templates, self.lexicon)
+        return NoteTagger(featurizer, self.notes.labeller)
+
+    def to_files(self) -> dict[str, bytes]:
+        settings: dict[str, Any] = {
+            "labels": _LABELS,
+            "attributes": self._digests(),
+            "lexicon": self.lexicon.fingerprint,
+        }
+        arrays = Arrays()
+        for name in _STAGES:
+            templates, labeller = getattr(self, name)
+            own_settings, own_arrays = labeller.parts()
+            settings[name] = {**own_settings, "features": templates.templates}
+            arrays |= {f"{name}/{key}": array for key, array in own_arrays.items()}
+        files = {SEGMENTER_FILE: pack(CONTENT, VERSION, settings, arrays)}
+        if not self.lexicon.is_of_format_1:  # That one stays in the package.
+            files[SEGMENTER_LEXICON_FILE] = self.lexicon.to_bytes()
+        return files
+
+    @classmethod
+    def load(cls, source: bytes | Path, lexicon_source: bytes | Path) -> "Segmenter":
+        """The lexicon is opened only if it is not that of format 1."""
+        settings, arrays, version = unpack(source, CONTENT, VERSION)
+
+        def stage(name: str) -> Stage:
+            own = {key.removeprefix(f"{name}/"): array for key, array in arrays.items()}
+            labeller = Labeller.from_parts(settings[name], own)
+            return Stage(Templates(settings[name]["features"]), labeller)
+
+        if version == 1 or settings["lexicon"] == FINGERPRINT_OF_FORMAT_1:
+            lexicon = Lexicon.of_format_1()
+        else:
+            lexicon = Lexicon.load(lexicon_source)
+            lexicon.require_fingerprint(settings["lexicon"])
+        segmenter = cls(**{name: stage(name) for name in _STAGES}, lexicon=lexicon)
+        if version > 1:
+            require_unchanged(settings["labels"], _LABELS)
+            require_unchanged(settings["attributes"], segmenter._digests())
+        return segmenter
+
+    @staticmethod
+    @cache
+    def packaged() -> "Segmenter":
+        return Segmenter.load(packaged_file(SEGMENTER_FILE), packaged_file(LEXICON_FILE))
+
+    def _digests(self) -> dict[str, str]:
+        stages = self.lines, self.lines_again, self.one_line
+        of_lines = {name for stage in stages for name in stage.templates.attributes}
+        of_notes = self._note_tagger.featurizer.digests(probe_texts())
+        return line_digests(of_lines, probe_documents()) | {
+            f"{name} (in notes)": digest for name, digest in of_notes.items()
+        }
+
+
+def checked(input: Any) -> Input:
+    if input not in get_args(Input):
+        raise AuthxError(f"Unknown input {input!r}. Choose from {', '.join(get_args(Input))}.")
+    return input
+
+
+def _has_structure(document: Document) -> bool:
+    return len(document.lines) > 1 or _names_references_or_notes(document)
+
+
+def _names_references_or_notes(document: Document) -> bool:
+    return document.roles is not None and bool((document.roles != Role.PARAGRAPH).any())
+
+
+def _is_doubtful(document: Document, found: Segmentation) -> bool:
+    """Whether it is short, and neither its format nor a heading says that it has references."""
+    if len(document.lines) > SHORT or _names_references_or_notes(document):
+        return False
+    above = document.text[: found.sections[0][0]] if found.sections else ""
+    return all(heading_of(line.strip()) != Heading.REFERENCES for line in above.splitlines())
+
+
+def _labels_of_blocks(labels: np.ndarray, roles: np.ndarray) -> np.ndarray:
+    """What the format knows goes before what the model guessed, and no block continues another."""
+    labels = labels.copy()
+    labels[labels == line_labels.LATER] = line_labels.FIRST
+    labels[labels == line_labels.NOTE_LATER] = line_labels.NOTE_FIRST
+    labels[roles == Role.REFERENCE] = line_labels.FIRST
+    labels[roles == Role.NOTE] = line_labels.NOTE_FIRST
+    return labels

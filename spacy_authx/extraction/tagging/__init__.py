@@ -1,0 +1,1 @@
+"""A passage to labelled stretches of its words."""

@@ -1,0 +1,67 @@
+"""What a token may be, as bits: the common language of marks, matches and label schemes.
+
+The bits fall into groups. A set of facts has at least one bit of each group, and several where
+the truth is uncertain. Two sets agree if they overlap in every group.
+"""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from ...errors import AuthxError
+from ...records.labels import FIELD_LABELS
+
+# What a token is part of. Models store facts by name, so a new field may move the bits.
+CATEGORIES = (
+    "OTHER", "AUTHOR", "EDITOR", "CORPORATE_AUTHOR", "CORPORATE_EDITOR", "REPEATED_AUTHOR",
+    "REPEATED_EDITOR", *FIELD_LABELS,
+)  # fmt: skip
+_NAMES = (
+    "FAMILY", "GIVEN", "SUFFIX", "APART", "ADJOINING", "CONTINUES", "ENDS", "GOES_ON", *CATEGORIES
+)  # fmt: skip
+_BITS = {name: 1 << bit for bit, name in enumerate(_NAMES)}
+assert len(_NAMES) == len(_BITS) < 64, "Facts need distinct names, and must fit in an int64."
+
+CATEGORY = {name: _BITS[name] for name in CATEGORIES}
+ANY_CATEGORY = sum(CATEGORY.values())
+ANY_FIELD = sum(CATEGORY[label] for label in FIELD_LABELS)
+OTHER = CATEGORY["OTHER"]
+PERSON = CATEGORY["AUTHOR"] | CATEGORY["EDITOR"]
+CORPORATE = CATEGORY["CORPORATE_AUTHOR"] | CATEGORY["CORPORATE_EDITOR"]
+REPEATED = CATEGORY["REPEATED_AUTHOR"] | CATEGORY["REPEATED_EDITOR"]
+
+FAMILY, GIVEN, SUFFIX = _BITS["FAMILY"], _BITS["GIVEN"], _BITS["SUFFIX"]
+ANY_PART = FAMILY | GIVEN | SUFFIX
+
+# A name or field begins apart from others of its category, or begins straight after one.
+APART, ADJOINING, CONTINUES = _BITS["APART"], _BITS["ADJOINING"], _BITS["CONTINUES"]
+BEGINS = APART | ADJOINING
+ANY_START = BEGINS | CONTINUES
+
+ENDS, GOES_ON = _BITS["ENDS"], _BITS["GOES_ON"]
+ANY_END = ENDS | GOES_ON
+
+GROUPS = (ANY_CATEGORY, ANY_PART, ANY_START, ANY_END)
+
+
+def names_of(facts: int) -> list[str]:
+    return [name for name, bit in _BITS.items() if facts & bit]
+
+
+def from_names(names: Iterable[str]) -> int:
+    try:
+        return sum(_BITS[name] for name in names)
+    except KeyError as error:
+        message = f"The model has the label {error}, which this release lacks. Upgrade spacy-authx."
+        raise AuthxError(message) from None
+
+
+def completed(facts: int) -> int:
+    """Leave every group open that nothing is said of."""
+    return facts | sum(group for group in GROUPS if not facts & group)
+
+
+def agree(these: np.ndarray, those: np.ndarray) -> np.ndarray:
+    """bool [these, those]"""
+    shared = these[:, None] & those
+    return np.all([shared & group > 0 for group in GROUPS], axis=0)

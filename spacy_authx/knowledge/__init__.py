@@ -1,1 +1,0 @@
-"""Name sources, the knowledge base, matching and constraints."""

@@ -1,0 +1,1 @@
+"""Names of persons: their sources, the lexicon, matching, and who is cited."""

@@ -1,0 +1,34 @@
+"""Names that a SPARQL query selects from a graph of any vocabulary. The graph is held in memory."""
+
+from collections.abc import Iterator
+from typing import Any, BinaryIO
+
+import rdflib
+
+from ...errors import ReadError
+from .counted_names import CountedName, Skipped, inverted_names
+
+_FORMATS = {"ttl": "turtle", "nt": "nt", "rdf": "xml", "jsonld": "json-ld"}
+
+
+def read_query(
+    stream: BinaryIO, syntax: str, query: str, skipped: Skipped
+) -> Iterator[CountedName]:
+    """The query selects ?family and ?given, or a ?name that is "Family, Given"."""
+    try:
+        graph = rdflib.Graph().parse(data=stream.read(), format=_FORMATS[syntax])
+    except Exception as error:  # Each of its parsers has errors of its own.
+        raise ReadError("unreadable", f"This is not valid RDF ({error}).") from None
+    try:
+        rows: Any = graph.query(query)
+        selected = set(map(str, rows.vars or ()))
+        found = [row.asdict() for row in rows] if selected else []
+    except Exception as error:
+        raise ReadError("unreadable", f"The SPARQL query failed ({error}).") from None
+    if not {"family", "given"} <= selected and "name" not in selected:
+        raise ReadError("unreadable", "The SPARQL query must select ?family and ?given, or ?name.")
+    for row in found:
+        if "family" in row:
+            yield str(row["family"]), str(row.get("given", "")), 1
+        else:
+            yield from inverted_names(str(row.get("name", "")), skipped)

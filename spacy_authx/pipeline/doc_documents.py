@@ -1,0 +1,86 @@
+"""A document's layout and origin, as they travel in a Doc's `user_data`."""
+
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+
+import numpy as np
+import spacy
+from spacy.tokenizer import Tokenizer
+from spacy.tokens import Doc
+
+from ..errors import AuthxError
+from ..readers.document import LINE, Document
+from ..readers.text import document_from_text
+from .splitting import text_of
+
+LAYOUT, SOURCE, SHA256 = "spacy_authx.layout", "spacy_authx.source", "spacy_authx.sha256"
+UNREAD_PAGES = "spacy_authx.unread_pages"
+VERSION = 2
+# Version 1 was the bytes of this table. Version 2 names its columns.
+_LINE_1 = np.dtype(
+    [(name, "<i4") for name in ("start", "end", "page")]
+    + [(name, "<f4") for name in ("left", "right", "baseline", "size", "page_width", "page_height")]
+)
+
+
+class DocumentInput(bytes):
+    """A serialised Doc. A pipeline opens that in its own vocabulary, and at any length."""
+
+    text: str
+
+    @classmethod
+    def of(
+        cls, document: Document, source: str | None, sha256: str | None, lang: str
+    ) -> "DocumentInput":
+        doc = _tokenizer(lang)(document.text)
+        columns = {name: document.lines[name].copy() for name in LINE.names or ()}
+        doc.user_data |= {
+            LAYOUT: {"version": VERSION, "lines": columns, "roles": document.roles},
+            SHA256: sha256,
+            UNREAD_PAGES: document.unread_pages,
+        }
+        if source:
+            doc.user_data[SOURCE] = source.encode(errors="replace").decode()
+        made = cls(doc.to_bytes())
+        made.text = document.text
+        return made
+
+    def __repr__(self) -> str:
+        return f"<paper of {len(self.text):,} characters>"
+
+
+def document_of(doc: Doc) -> Document:
+    text = text_of(doc)
+    if LAYOUT in doc.user_data:
+        document = _with_layout(text, doc.user_data[LAYOUT])
+        if document.lines["end"].max(initial=0) == len(text.rstrip()):  # Else it is of a part.
+            return document
+    return document_from_text(text)
+
+
+def require_version(stored: Mapping[str, Any], newest: int, what: str) -> None:
+    """Something in a Doc that has no version is of the first."""
+    if stored.get("version", 1) > newest:
+        raise AuthxError(f"A later release stored this Doc's {what}. Upgrade spacy-authx.")
+
+
+def _with_layout(text: str, layout: bytes | dict[str, Any]) -> Document:
+    if isinstance(layout, bytes):
+        table = np.frombuffer(layout, _LINE_1)
+        layout = {"lines": {name: table[name] for name in _LINE_1.names or ()}, "roles": None}
+    require_version(layout, VERSION, "layout")
+    lines = np.zeros(len(layout["lines"]["start"]), LINE)
+    for name, column in layout["lines"].items():
+        lines[name] = column
+    return Document(text, lines, roles=layout["roles"])
+
+
+@cache
+def _tokenizer(lang: str) -> Tokenizer:
+    try:
+        return spacy.blank(lang).tokenizer
+    except ImportError as error:
+        raise AuthxError(
+            f'spaCy has no tokenizer for {lang!r}. Give a code such as "de".'
+        ) from error

@@ -1,0 +1,6 @@
+"""The default names of our groups in `doc.spans`. Each is a setting of its component."""
+
+REFERENCES_KEY, SECTIONS_KEY = "references", "reference_sections"
+FIELDS_KEY = "reference_fields"
+MATCHES_KEY = "name_matches"
+PARTS_KEY = "name_parts"  # of gold Docs

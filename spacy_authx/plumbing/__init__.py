@@ -1,0 +1,1 @@
+"""What any program needs: files, text, hashes, locks. Nothing here knows of references."""

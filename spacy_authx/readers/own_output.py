@@ -1,0 +1,27 @@
+"""Tell what this program writes from a paper, whatever the file is called."""
+
+import re
+
+from ..plumbing.plain_text import ascii_in
+
+ARE_RESULTS = "These are saved results. Use `convert` or `authors`."
+LABELS = "These are labels. `train --labels` takes them."
+PARSED = "These references are parsed already. `kb build` takes BibTeX, RIS and CSL-JSON."
+EXPORT = "This is an output of spacy-authx, and no paper."
+
+_SIGNS = {
+    r'\A\s*\{"source": ?"': ARE_RESULTS,
+    r'\A\s*\{"text": ?".*"spans": ?\[': LABELS,
+    r'\A\s*(?:@[A-Za-z]+\{[^\s,]*,|TY  - |\[\s*\{"id": ")': PARSED,
+    r"\A(?:source.reference.role.family.|family.given.(?:as_author|count)\b)": EXPORT,
+    r'\A\{"family": ".*"as_author": ': EXPORT,
+    r"\AAuthor  Editor  Papers  Name\r?$|^Page  Names +Year  Title\r?$": EXPORT,
+    r'name="generator" content="spacy-authx"|<p>Extracted by spacy-authx</p>': EXPORT,
+    r"\APK.{1,30}header\.json": EXPORT,
+}
+
+
+def why_no_paper(head: bytes) -> str | None:
+    """One of the messages above, from how a file begins. None if it is no output."""
+    text = ascii_in(head)
+    return next((message for sign, message in _SIGNS.items() if re.search(sign, text, re.M)), None)

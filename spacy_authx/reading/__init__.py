@@ -1,1 +1,0 @@
-"""Files to lines with their geometry."""

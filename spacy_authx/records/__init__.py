@@ -1,0 +1,1 @@
+"""What comes out, what is learned from, and how both are saved."""

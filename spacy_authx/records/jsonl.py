@@ -1,0 +1,150 @@
+"""Results as JSON: the format that holds everything, and that every other can be made from."""
+
+import json
+from collections import defaultdict, deque
+from typing import Any, TypeVar
+
+import msgspec
+
+from ..plumbing.json_text import dumps, encoded, json_line
+from ..words.others import others_follow
+from .reference import FIELDS, Name, Reference
+from .result import Result
+
+VERSION = 2
+Record = TypeVar("Record", Result, Reference)
+
+_NAME_KEYS = ("family", "given", "suffix", "literal")
+_FLAG_AND_TEXT_KEYS = ("et_al", "editors_et_al", "type", *FIELDS)
+_TEXT_KEYS = {"source", "text", *_NAME_KEYS, *FIELDS}
+
+
+def to_line(result: Result) -> bytes:
+    head = {
+        "source": result.source,
+        "status": result.status,
+        "message": result.message,
+        "unread_pages": result.unread_pages,
+        "sha256": result.sha256,
+        "version": VERSION,
+        "settings": dict(sorted(result.settings.items())),
+    }
+    opening = dumps({key: value for key, value in head.items() if value or key == "source"})
+    # One reference at a time, so that a long list's records are never all in memory.
+    references = ", ".join([dumps(to_record(reference)) for reference in result.references])
+    return encoded(f'{opening.removesuffix("}")}, "references": [{references}]}}\n')
+
+
+def from_line(line: bytes) -> Result:
+    record = json.loads(line)
+    if "references" not in record and "status" not in record:
+        raise ValueError('it has no "references"')
+    version = _version_of(record)
+    result = _validated(record, Result)
+    for reference in result.references:
+        _complete(reference, version)
+    return result
+
+
+def renamed(line: str, source: str) -> bytes:
+    """A saved line with another source. Keys that we do not know stay."""
+    return json_line(json.loads(line) | {"source": source})
+
+
+def to_json(reference: Reference) -> str:
+    """One reference that stands alone, and so has its own version."""
+    return encoded(dumps(to_record(reference) | {"version": VERSION})).decode()
+
+
+def from_record(record: dict[str, Any]) -> Reference:
+    """One reference that stands alone."""
+    version = _version_of(record)
+    reference = _validated(record, Reference)
+    _complete(reference, version)
+    return reference
+
+
+def to_record(reference: Reference) -> dict[str, Any]:
+    record: dict[str, Any] = {"text": reference.text}
+    if reference.page:
+        record["page"] = reference.page
+    record["origin"] = reference.origin
+    record["authors"] = list(map(_name_record, reference.authors))
+    record["editors"] = list(map(_name_record, reference.editors))
+    for key in _FLAG_AND_TEXT_KEYS:
+        if value := getattr(reference, key):
+            record[key] = value
+    record["spans"] = reference.spans
+    if reference.probability is not None:
+        record["probability"] = round(reference.probability, 6)
+    if reference.readings:
+        record["readings"] = list(map(to_record, reference.readings))
+    return record
+
+
+def _name_record(name: Name) -> dict[str, Any]:
+    record: dict[str, Any] = {key: value for key in _NAME_KEYS if (value := getattr(name, key))}
+    if name.confidence is not None:
+        record["confidence"] = name.confidence
+    if name.inherited:
+        record["inherited"] = True
+    return record
+
+
+def _version_of(record: dict[str, Any]) -> int:
+    version = int(record.get("version") or 1)
+    if version > VERSION:
+        raise ValueError("a later release wrote it; upgrade spacy-authx")
+    return version
+
+
+def _validated(record: dict[str, Any], wanted: type[Record]) -> Record:
+    try:
+        return msgspec.convert(record, wanted)
+    except msgspec.ValidationError:
+        return msgspec.convert(_tidied(record), wanted, strict=False)
+
+
+def _tidied(data: Any, key: str = "") -> Any:
+    """Undo what a pass through a data frame does: nulls for missing keys, and 1997 for "1997"."""
+    if isinstance(data, dict):
+        return {name: _tidied(value, name) for name, value in data.items() if value is not None}
+    if isinstance(data, list):
+        return list(map(_tidied, data))
+    return str(data) if key in _TEXT_KEYS and type(data) is int else data
+
+
+def _complete(reference: Reference, version: int) -> None:
+    """Add what the JSON does not hold."""
+    if not all(label.isupper() for _, _, label in reference.spans):
+        reference.spans = [(start, end, label.upper()) for start, end, label in reference.spans]
+    _place_names(reference)
+    if version == 1 and reference.et_al and reference.editors and not reference.editors_et_al:
+        _divide_et_al(reference)
+    for reading in reference.readings:
+        _complete(reading, version)
+
+
+def _place_names(reference: Reference) -> None:
+    """Printed names have their spans in the same order."""
+    # Persons wait under their role, and bodies, which have one label for both, under their text.
+    waiting: dict[str, deque[tuple[int, int]]] = defaultdict(deque)
+    for start, end, label in reference.spans:
+        if label in ("AUTHOR", "EDITOR"):
+            waiting[label].append((start, end))
+        elif label == "CORPORATE":
+            waiting[reference.text[start:end]].append((start, end))
+    for label, names in (("AUTHOR", reference.authors), ("EDITOR", reference.editors)):
+        for name in names:
+            if not name.inherited and (spans := waiting.get(name.literal or label)):
+                name.span = spans.popleft()
+
+
+def _divide_et_al(reference: Reference) -> None:
+    """Version 1 had one flag for both lists. The text shows which it meant."""
+    authors, editors = (
+        any(name.span and others_follow(reference.text, name.span[1]) for name in names)
+        for names in (reference.authors, reference.editors)
+    )
+    reference.editors_et_al = editors or not reference.authors
+    reference.et_al = authors or not reference.editors_et_al

@@ -1,0 +1,88 @@
+"""A reference and its names. The rows of `Reference` are the one table of fields."""
+
+import dataclasses
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+Origin = Literal["list", "note"]
+WorkType = Literal["article", "chapter", "book"]
+Notation = Literal["text", "year", "doi", "url"]
+
+
+class Field(NamedTuple):
+    name: str
+    label: str  # of its spans
+    colour: str  # in displaCy, in the HTML view and in `review`
+    is_phrase: bool  # It has many words, so a model learns its first apart from the rest.
+    notation: Notation  # how `normalising` gets its value from the printed words
+
+
+def _field(colour: str, *, is_phrase: bool = False, notation: Notation = "text") -> Any:
+    return field(default=None, metadata={"row": (colour, is_phrase, notation)})
+
+
+@dataclass(slots=True)
+class Name:
+    """A person, or a body if it has a `literal`."""
+
+    family: str | None = None
+    given: str | None = None
+    suffix: str | None = None
+    literal: str | None = None
+    confidence: float | None = None
+    inherited: bool = False
+    # Where the name is printed in its reference's text. An inherited one is not.
+    span: tuple[int, int] | None = field(default=None, compare=False, repr=False)
+
+    def inverted(self) -> str:
+        """As in "King, M. L., Jr."."""
+        return self.literal or ", ".join(filter(None, (self.family, self.given, self.suffix)))
+
+
+@dataclass(slots=True)
+class Reference:
+    text: str
+    page: int | None = None
+    origin: Origin = "list"
+    authors: list[Name] = field(default_factory=list)
+    editors: list[Name] = field(default_factory=list)
+    et_al: bool = False  # The authors are cut short.
+    type: WorkType | None = None
+
+    year: str | None = _field("#c9e8a0", notation="year")
+    title: str | None = _field("#e9e4f7", is_phrase=True)
+    container: str | None = _field("#c9bdf0", is_phrase=True)
+    volume: str | None = _field("#bdeadb")
+    issue: str | None = _field("#9fdcc6")
+    pages: str | None = _field("#d6eee6")
+    publisher: str | None = _field("#f3d9bd", is_phrase=True)
+    place: str | None = _field("#efe6cf", is_phrase=True)
+    doi: str | None = _field("#d4dbe4", notation="doi")
+    url: str | None = _field("#e2e7ed", notation="url")
+
+    # (start, end, label) in `text`, in order: AUTHOR, EDITOR, CORPORATE, or a field's label.
+    spans: list[tuple[int, int, str]] = field(default_factory=list, repr=False)
+    # With n-best: the best readings, this one first, each with its probability.
+    readings: list["Reference"] = field(default_factory=list, repr=False)
+    probability: float | None = None
+    editors_et_al: bool = False
+
+    def roles(self) -> tuple[tuple[str, list[Name]], ...]:
+        return ("author", self.authors), ("editor", self.editors)
+
+    def is_cut_short(self, names: list[Name]) -> bool:
+        """`names` is its own list of authors or of editors."""
+        return self.editors_et_al if names is self.editors else self.et_al
+
+    def set_cut_short(self, names: list[Name]) -> None:
+        if names is self.editors:
+            self.editors_et_al = True
+        else:
+            self.et_al = True
+
+
+FIELDS = {
+    row.name: Field(row.name, row.name.upper(), *row.metadata["row"])
+    for row in dataclasses.fields(Reference)
+    if "row" in row.metadata
+}

@@ -1,0 +1,47 @@
+"""Read saved results, as editors and shells leave them."""
+
+import io
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+from ..errors import BAD_RECORD, AuthxError
+from ..plumbing.files import head_of, naming, opened
+from ..plumbing.folders import files_in
+from .jsonl import from_line
+from .result import Result
+
+
+def read_results(path: Path) -> Iterator[Result]:
+    for file in files_in(path, {".jsonl"}):
+        yield from read_file(file)
+
+
+def read_file(file: Path, *, may_be_torn: bool = False) -> Iterator[Result]:
+    """A torn line is a last one that a kill or a full disk has cut."""
+    for number, line in saved_lines(file):
+        try:
+            result = from_line(line.encode())
+        except BAD_RECORD as error:
+            if may_be_torn and not line.endswith("\n"):
+                return
+            cause = "it is not UTF-8" if isinstance(error, UnicodeError) else str(error)
+            raise AuthxError(
+                f"{file}, line {number}: this is not the jsonl of `extract` or `parse` ({cause})."
+            ) from None
+        yield result
+
+
+def saved_lines(file: Path) -> Iterator[tuple[int, str]]:
+    """The lines that are not blank, with their numbers. A bad byte spoils only its own line."""
+    with naming(file), opened(file) as stream:
+        # PowerShell saves a redirected output as UTF-16.
+        encoding = json.detect_encoding(head_of(stream)[:4])
+        try:
+            for number, line in enumerate(io.TextIOWrapper(stream, encoding, "surrogateescape"), 1):
+                if line.strip():
+                    yield number, line.lstrip("\ufeff")  # Joined files have a mark each.
+        except UnicodeError as error:
+            raise AuthxError(
+                f"{file} is not the jsonl of `extract` or `parse` ({error})."
+            ) from None

@@ -1,0 +1,1 @@
+"""Files to labelled or unlabelled references."""

@@ -1,0 +1,1 @@
+"""Label a document's lines, and fit the segmenter's stages to them."""

@@ -1,0 +1,170 @@
+"""Fit the line tagger and the note tagger."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ...chain.fitting import Prior, fit
+from ...chain.labeller import Labeller, frequent_features
+from ...chain.layers import build_crf
+from ...chain.objectives import Likelihood, subsets
+from ...chain.other_models import build_maxent
+from ...chain.positions import Runs
+from ...chain.sequences import offsets_of
+from ...chain.templates import Templates
+from ...extraction.segmenting import notes
+from ...extraction.segmenting.segmenter import Stage
+from ...features import line_labels
+from ...features.featurizer import Featurizer
+from ...features.hindsight import Hindsight
+from ...features.line_attributes import LineAttributes
+from ...features.lines import Lines
+from ...features.wording import Wording
+from ...names.lexicon import Lexicon
+from ...records.labelled import LabelledText
+from ...words.kinds import Kind, kinds_of
+from .line_labelling import OTHER, LabelledDocument
+
+LINE_FEATURES = [
+    # Its words.
+    "medium", "heading", "heading@-1", "heading@1", "lead", "first_word", "second_word", "start1",
+    "start2", "start3", "start4", "names_length after_names", "first_year",
+    "year_place looks_first",
+    "last_word", "end1", "end2", "end3", "contents", "signs", "prose length", "punctuation length",
+    "digits length", "medium clues length", "medium prose", "medium punctuation",
+    "medium first_kind looks_first", "medium close",
+    # How the line before ends, and how the next begins.
+    "end1@-1", "end2@-1", "last_word@-1", "close@-1 first_kind", "close@-1 looks_first medium",
+    "end1@-1 start1", "contents@-1", "start2@1", "contents@1", "close looks_first@1",
+    "year_place@1 looks_first names_length",
+    # Its label.
+    "label counting", "label looks_first labelled_near", "label section medium", "counting@1 close",
+    "last_label labelled_near counting", "label size foot", "label start2",
+    # Its place on the page.
+    "medium step step@1", "medium indent indent@-1 indent@1", "medium gap gap@1",
+    "medium leading size",
+    "medium step gap", "medium shortfall@-1 shortfall", "medium room close@-1", "medium room width",
+    "medium size resize", "resize gap", "medium height edge", "medium edge gap@1 gap",
+    "foot counting",
+    "indent_peers", "indent_peers looks_first", "medium gap_peers", "medium room_peers",
+    "indent_peers gap_peers",
+    # Its place in the paper, and the lines around it.
+    "medium section", "section section_age", "lists progress medium", "first_page medium",
+    "prose_since", "clues_before clues_after", "medium clues_around", "prose_around",
+    "firsts_before firsts_after", "since_first looks_first", "order sortedness looks_first",
+    "sortedness section", "series_age", "lists_passed cited_around", "cited looks_first",
+    "cited_around medium", "label called medium", "label first_kind", "lead first_kind",
+    "edge close@-2", "edge@-1 end1@-2", "edge close@-1", "width firsts_after indent_peers",
+    "width clues_around", "looks_first step@1 step indent", "medium start3", "medium after_names",
+    "medium verbs", "doubled first_kind",
+]  # fmt: skip
+HINDSIGHT_FEATURES = [
+    "indent_habit", "gap_habit", "room_habit", "stop_habit", "start_habit", "label_habit",
+    "aligned medium", "begins_alike", "so_far looks_first", "distance", "distance looks_first",
+    "list_size distance", "list_rank list_heading", "list_size list_rank", "list_cited list_rank",
+    "list_order list_size", "resumes",
+]  # fmt: skip
+ONE_LINE_FEATURES = [
+    "", "first_word", "second_word", "start1", "start2", "start4", "names_length after_names",
+    "first_year year_place", "after_year", "last_word", "end1", "end3", "contents", "signs",
+    "prose length", "punctuation length", "digits length", "clues length", "longest_prose",
+    "verbs length", "verbs clues",
+    "prose punctuation", "looks_first longest_prose",
+]  # fmt: skip
+NOTE_FEATURES = [
+    "", "word", "word@-1", "word@-2", "word@1", "before word", "word@-1 before",
+    "before kind after",
+    "kind@-1 before kind", "kind after kind@1", "kind@-2 before@-1 kind@-1 before", "kind@1 kind@2",
+    "kind after kind@1 after@1 kind@2", "before leaning leaning@1", "leaning@-1 before",
+    "match before",
+    "position", "remaining", "enclosed before", "landmark before", "next_landmark", "year_ahead",
+    "year_ahead phrase_place phrase_names", "phrase_start",
+    "phrase_pattern phrase_place phrase_after",
+    "phrase_contents phrase_length", "previous_phrase phrase_before", "phrase_after next_phrase",
+    "clause_contents clause_before", "clause_after next_clause", "landmark clauses_since",
+    "names_follow names_precede",
+]  # fmt: skip
+VARIANCE = 0.3
+PAPERS_IN_BATCH = 200
+
+
+def fit_lines(documents: Sequence[LabelledDocument]) -> tuple[Stage, Stage]:
+    first, more = Templates(LINE_FEATURES), Templates(HINDSIGHT_FEATURES)
+    batches = [
+        documents[n : n + PAPERS_IN_BATCH] for n in range(0, len(documents), PAPERS_IN_BATCH)
+    ]
+    lines = [Lines([labelled.document for labelled in batch]) for batch in batches]
+    attributes = list(map(LineAttributes, lines))
+    sources = [own for part in lines for own in np.split(part.sources, part.offsets[1:-1])]
+    allowed = np.concatenate([p.allowed[own] for p, own in zip(documents, sources, strict=True)])
+    offsets = offsets_of(list(map(len, sources)))
+    kept = _informative(
+        allowed, offsets, np.concatenate([own.clues + own.looks_first for own in attributes])
+    )
+    sets = subsets(len(line_labels.NAMES))
+    weights = np.array([labelled.weight for labelled in documents])
+
+    def fit_on(labeller: Labeller, hashes: np.ndarray, title: str, max_steps: int) -> None:
+        sequences = labeller.encode(hashes[kept], kept.searchsorted(offsets))
+        _fit(labeller, Likelihood(sequences, allowed[kept], sets, weights), title, max_steps)
+
+    hashes = [first.hashes(own, part.offsets) for own, part in zip(attributes, lines, strict=True)]
+    stage = Stage(
+        first,
+        Labeller.untrained(build_crf(), line_labels.LEGAL, frequent_features(hashes, 5, 60_000)),
+    )
+    fit_on(stage.labeller, np.concatenate(hashes), "Lines", 130)
+    extra = [
+        more.hashes(Hindsight(own, stage.labels(known, part.offsets)), part.offsets)
+        for own, part, known in zip(attributes, lines, hashes, strict=True)
+    ]
+    second = stage.labeller.widened(frequent_features(extra, 5, 20_000))
+    fit_on(second, np.hstack([np.concatenate(hashes), np.concatenate(extra)]), "Lines again", 80)
+    return stage, Stage(more, second)
+
+
+def _informative(allowed: np.ndarray, offsets: np.ndarray, clues: np.ndarray) -> np.ndarray:
+    """Leave out most plain prose that is far from any list or note. It teaches little."""
+    documents = Runs.of_offsets(offsets)
+    is_easy = (
+        (documents.sum_near(allowed != OTHER, -8, 8) == 0) & (clues == 0) & (documents.lengths > 60)
+    )
+    return np.flatnonzero(~is_easy | (documents.at % 6 == 0))
+
+
+def fit_one_line(texts: Sequence[str], are_references: Sequence[bool]) -> Stage:
+    templates, offsets = Templates(ONE_LINE_FEATURES), np.arange(len(texts) + 1)
+    hashes = templates.hashes(Wording(list(texts)), offsets)
+    labeller = Labeller.untrained(
+        build_maxent(), np.ones((3, 3), bool), frequent_features([hashes], 3, 30_000)
+    )
+    gold = np.where(are_references, line_labels.FIRST, line_labels.OTHER)
+    _fit(labeller, Likelihood.of_labels(labeller.encode(hashes, offsets), gold, 2), "One line", 200)
+    return Stage(templates, labeller)
+
+
+def fit_notes(texts: Sequence[LabelledText], lexicon: Lexicon) -> Stage:
+    tokens, hashes = Featurizer(NOTE_FEATURES, lexicon)([note.text for note in texts])
+    inside, begins = np.zeros((2, len(tokens) + 1), bool)
+    for note, origin in zip(texts, tokens.text_starts, strict=False):
+        for start, end, _ in note.marks:
+            first, stop = (
+                tokens.ends.searchsorted(origin + start, "right"),
+                tokens.starts.searchsorted(origin + end),
+            )
+            inside[first:stop], begins[first] = True, first < stop
+    inside, begins = inside[:-1], begins[:-1]
+    dated = Runs(begins | ~inside).count_so_far(kinds_of(tokens) == Kind.YEAR) > 0
+    gold = np.select(
+        [begins, ~inside, dated], [notes.BEGINS, notes.OUTSIDE, notes.DATED], notes.UNDATED
+    )
+    labeller = Labeller.untrained(build_crf(), notes.LEGAL, frequent_features([hashes], 3, 40_000))
+    term = Likelihood.of_labels(labeller.encode(hashes, tokens.offsets), gold, len(notes.LEGAL) - 1)
+    term.weight = np.array([note.weight for note in texts])
+    _fit(labeller, term, "Notes", 120)
+    return Stage(Templates(NOTE_FEATURES), labeller)
+
+
+def _fit(labeller: Labeller, term: Likelihood, title: str, max_steps: int) -> None:
+    fit(labeller.model, [term], Prior(VARIANCE), max_steps=max_steps, title=title)
+    labeller.round_weights()
