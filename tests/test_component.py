@@ -39,7 +39,7 @@ def test_the_model_is_the_one_that_runs(nlp):
     model.get_param("W")[:, :-1] = -9
     other = spacy.blank("de")
     other.add_pipe("author_crf")
-    assert nlp(EXAMPLE).to_json()["ents"] != other(EXAMPLE).to_json()["ents"]
+    assert not nlp(EXAMPLE).ents
     assert len(other(EXAMPLE).ents) == 2
 
 
