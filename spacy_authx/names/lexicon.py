@@ -113,6 +113,9 @@ class Lexicon:
         """The one object with this content, so that components hold no copies."""
         return _in_use.setdefault(self.fingerprint, self)
 
+    def __reduce__(self) -> tuple:
+        return Lexicon.from_arrays, (self.arrays(),)
+
 
 @cache
 def _load_once(path: Path) -> Lexicon:
