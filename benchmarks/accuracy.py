@@ -221,12 +221,13 @@ class Accuracy:
 
 def main(shared: Path, ocr: bool = False, folds: bool = False) -> None:
     accuracy = Accuracy(shared)
-    for part in (
-        [accuracy.strings, accuracy.cora, accuracy.papers]
-        + [accuracy.ocr] * ocr
-        + [accuracy.folds] * folds
-    ):
-        part()
+    accuracy.strings()
+    accuracy.cora()
+    accuracy.papers()
+    if ocr:
+        accuracy.ocr()
+    if folds:
+        accuracy.folds()
 
 
 if __name__ == "__main__":

@@ -82,7 +82,7 @@ class Setting:
         for number in range(count):
             copy, at = divmod(number, len(lines))
             words = lines[at].split()
-            for n in range(copy % 8, len(words) * bool(copy), 8):
+            for n in range(copy % 8, len(words), 8) if copy else ():
                 if len(words[n]) > 5 and words[n][:5].isalpha():
                     words[n] = words[n][:3] + chr(97 + copy % 26) + words[n][3:]
             varied.append(" ".join(words))

@@ -52,7 +52,7 @@ def ge_gradient(setting: Setting) -> None:
         return
     # MALLET ties a constraint to a feature, so it needs one feature more.
     words = [
-        " ".join([*(f"f{n}" for n in row if n >= 0), *[f"c{constraint}"] * (constraint >= 0)])
+        " ".join(f"f{n}" for n in row if n >= 0) + (f" c{constraint}" if constraint >= 0 else "")
         for row, constraint in zip(
             term.sequences.features.tolist(), term.constraints.tolist(), strict=True
         )

@@ -72,7 +72,9 @@ def typeset_papers(stock: Stock, lists: Sequence[list[str]], count: int) -> list
     def invent(seed: int) -> tuple[Manuscript, bytes]:
         chance = random.Random(seed)
         notes = chance.choice([0, 0, 3, 15])
-        size = chance.randint(8, 50) * (notes < 15 or chance.random() < 0.4)
+        size = chance.randint(8, 50)
+        if notes == 15 and chance.random() >= 0.4:
+            size = 0  # It cites only in its notes.
         paper = invent_paper(stock, chance, chance.randint(12, 30), size, notes)
         paper.references = [
             t
@@ -96,7 +98,9 @@ def typed_papers(
 ) -> Iterator[LabelledDocument]:
     for _ in range(count):
         notes = chance.choice([0, 0, 0, 0, 2, 3, 8])
-        size = chance.choice([1, 2, 2, 3, 4, 6, 15]) * (not notes or chance.random() < 0.2)
+        size = chance.choice([1, 2, 2, 3, 4, 6, 15])
+        if notes and chance.random() >= 0.2:
+            size = 0
         paper = invent_paper(stock, chance, chance.randint(bool(notes), 2), size, notes)
         if chance.random() < 0.3:
             paper.references = chance.choice(lists)[:size]

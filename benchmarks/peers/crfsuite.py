@@ -57,7 +57,7 @@ def train(model, gold):
             label = next(
                 (name for name in ("FAMILY", "GIVEN") if name in over), next(iter(over), "O")
             )
-            labels.append("B-" * bool(whole and whole.start == token.start()) + label)
+            labels.append(f"B-{label}" if whole and whole.start == token.start() else label)
         if reference.complete:
             trainer.append(features([token[0] for token in tokens]), labels)
     trainer.train(model)

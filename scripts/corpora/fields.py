@@ -20,7 +20,9 @@ _DOI = re.compile(r"10\. ?\d{4}.*")
 def clean(text: str) -> str:
     """As the segmenter would hand it to the tagger, with a space kept at either end."""
     inner = Joiner(document_from_text(text)).join([(0, len(text))]).text.strip()
-    return " " * text[:1].isspace() + inner + " " * (bool(inner) and text[-1:].isspace())
+    before = " " if text[:1].isspace() else ""
+    after = " " if inner and text[-1:].isspace() else ""
+    return before + inner + after
 
 
 def field(text: str, label: str) -> LabelledText:
@@ -59,5 +61,5 @@ def flattened(element: Element, label_of: Callable[[Element], str | None]) -> La
             inner = marked(inner, label)
         elif label:
             inner = field(inner.text, label)
-        pieces += [" " * (tag_of(child) == "lb"), inner, clean(child.tail or "")]
+        pieces += [" " if tag_of(child) == "lb" else "", inner, clean(child.tail or "")]
     return joined(pieces)

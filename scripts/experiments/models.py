@@ -68,7 +68,7 @@ def _models(bench: Bench) -> str:
     ]
     labelled = [names_only(text) for text in bench.data.excite if text.complete]
     texts, rows = [text.text for text in bench.data.unlabelled[::4]], []
-    bench.train("default", max_steps=1).tag(texts[:1])  # Compiles what would otherwise be timed.
+    parse(bench.train("default", max_steps=1), texts[:1])  # Compiles what would be timed.
     for name, config, changes in runs:
         tagger, seconds = bench.train(config, **changes), bench.seconds
         start = time.process_time()

@@ -73,15 +73,16 @@ class NameStyle:
                 continue
             form = self.later if number else self.first
             titled = form.endswith(" Wolf") and chance.random() < 0.025
-            pieces += [
-                chance.choice(_DEGREES) * titled,
-                marked(self.person(name, form, chance), role),
-            ]
-            pieces.append(", PhD" * (form.endswith(" Wolf") and chance.random() < 0.006))
+            degree = chance.choice(_DEGREES)
+            if titled:
+                pieces.append(degree)
+            pieces.append(marked(self.person(name, form, chance), role))
+            if form.endswith(" Wolf") and chance.random() < 0.006:
+                pieces.append(", PhD")
         if len(shown) < len(names):
-            others = [" et al.", ", et al.", " et al"] + [" u.a.", " u. a."] * 2 * (
-                language == "de"
-            )
+            others = [" et al.", ", et al.", " et al"]
+            if language == "de":
+                others += [" u.a.", " u. a."] * 2
             pieces.append(chance.choice(others))
         return joined(pieces)
 
@@ -93,9 +94,9 @@ class NameStyle:
             return whole
         bare = form in ("Wolf AB", "Wolf, AB")
         comma = chance.choice([", ", ", ", " "]) if not bare else " "
-        suffix = (
-            [comma, marked(person.suffix.rstrip("." * bare), "SUFFIX")] if person.suffix else []
-        )
+        suffix: list[str | LabelledText] = []
+        if person.suffix:
+            suffix = [comma, marked(person.suffix.rstrip(".") if bare else person.suffix, "SUFFIX")]
         if form.endswith("Wolf"):
             return joined([given, " ", whole, *suffix])
         gap = ", " if "," in form else " "

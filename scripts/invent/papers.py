@@ -137,7 +137,6 @@ def invent_paper(
         references=[reference.text for reference in listed],
         back_heading=back_heading,
         back_matter=[
-            fill(pattern, stock, chance, language)
-            for _ in range(chance.randint(1, 4) * bool(pattern))
+            fill(pattern, stock, chance, language) for _ in range(chance.randint(1, 4)) if pattern
         ],
     )

@@ -25,7 +25,8 @@ def type_out(paper: Manuscript, chance: random.Random) -> list[Row]:
 
     def block(text: str, first: int, later: int, indent: str = "") -> list[Row]:
         # Pasted text often breaks where the original did, in no regular place.
-        own_width = width - chance.randint(0, 25) * (chance.random() < 0.15)
+        narrowed = width - chance.randint(0, 25)
+        own_width = narrowed if chance.random() < 0.15 else width
         parts = (
             re.split(r"(?<=[.:&,]) ", text) if width < 1000 and chance.random() < 0.25 else [text]
         )
@@ -48,29 +49,31 @@ def type_out(paper: Manuscript, chance: random.Random) -> list[Row]:
 
     rows: list[Row] = []
     first_note, paragraphs = chance.choice([1, 1, 1, 17]), paper.paragraphs.copy()
-    for n in range(len(paper.notes) * (chance.random() < 0.7)):
+    n_note_marks = len(paper.notes) if chance.random() < 0.7 else 0
+    for n in range(n_note_marks):
         paragraphs[-1] += f"{first_note + n} {paper.paragraphs[0].partition('. ')[0].rstrip('.')}."
-    for paragraph in [paper.title] * (bool(paragraphs) and chance.random() < 0.4) + paragraphs:
+    if paragraphs and chance.random() < 0.4:
+        paragraphs.insert(0, paper.title)
+    for paragraph in paragraphs:
         rows += [*block(paragraph, OTHER, OTHER), _BLANK]
     if paper.notes:
-        rows += [({"de": "Anmerkungen", "en": "Notes"}[paper.language], OTHER)] * (
-            chance.random() < 0.4
-        )
-        pattern, raised = (
-            chance.choice(["{} ", "{} ", "{}. ", "{}) ", "{}\n"]),
-            chance.random() < 0.2,
-        )
+        if chance.random() < 0.4:
+            rows.append(({"de": "Anmerkungen", "en": "Notes"}[paper.language], OTHER))
+        pattern = chance.choice(["{} ", "{} ", "{}. ", "{}) ", "{}\n"])
+        raised = chance.random() < 0.2
         for n, note in enumerate(paper.notes, first_note):
             number = f"{n} ".translate(_SUPERSCRIPTS) if raised else pattern.format(n)
-            alone = number.endswith("\n")
-            rows += [(str(n), OTHER)] * alone + block(
-                number * (not alone) + note, NOTE_FIRST, NOTE_LATER
-            )
+            if number.endswith("\n"):
+                rows += [(str(n), OTHER), *block(note, NOTE_FIRST, NOTE_LATER)]
+            else:
+                rows += block(number + note, NOTE_FIRST, NOTE_LATER)
         rows.append(_BLANK)
     rows += [(paper.heading, OTHER)] + [_BLANK] * chance.randint(0, 1)
     spaced, first_listed = chance.random() < 0.25, len(rows)
     for label, reference in zip(paper.labels(), paper.references, strict=True):
-        rows += block(f"{label} {reference}".strip(), FIRST, LATER, hanging) + [_BLANK] * spaced
+        rows += block(f"{label} {reference}".strip(), FIRST, LATER, hanging)
+        if spaced:
+            rows.append(_BLANK)
     if len(rows) - first_listed > 3 and chance.random() < 0.4:
         at, page = chance.randint(first_listed + 1, len(rows) - 2), chance.randint(2, 400)
         inside = [n for n in range(first_listed + 1, len(rows) - 1) if rows[n][1] == LATER]

@@ -1,4 +1,4 @@
-"""Passage styles, as templates.
+"""Citation styles, as templates.
 
 In a template, {A} is the authors, {E} the editors, {H} the word for editors, {Y} the year, {T} the
 title, {C} the container, {V} the volume, {I} the issue, {P} the pages, {U} the publisher, {L} the

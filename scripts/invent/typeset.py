@@ -77,7 +77,7 @@ def typeset(paper: Manuscript, chance: random.Random) -> bytes:
                     "\\usepackage[T1]{fontenc}\\usepackage{times}",
                 ]
             ),
-            "\\usepackage{lineno}\\linenumbers" * numbered,
+            "\\usepackage{lineno}\\linenumbers" if numbered else "",
             f"\\begin{{document}}\\title{{{_escaped(paper.title)}}}\\author{{{_escaped(paper.author)}}}\\date{{}}\\maketitle",
             chance.choice(
                 [
@@ -87,7 +87,7 @@ def typeset(paper: Manuscript, chance: random.Random) -> bytes:
             ),
             *paragraphs,
             _listing(paper, chance),
-            f"\\section*{{{paper.back_heading}}}" * bool(paper.back_heading),
+            f"\\section*{{{paper.back_heading}}}" if paper.back_heading else "",
             *map(_escaped, paper.back_matter),
             "\\end{document}",
         ]

@@ -24,6 +24,7 @@ NUMBERED_FOOT = 4  # the value of `foot` under larger type, and after a number
 TOO_FEW = 5  # lines to tell a habit from; it follows the five steps of a share
 _APART = 100_000  # This is added to numbers, so that those of two documents never follow on.
 _FAR = 9  # lines from a break between pages
+_LETTER_RANGE = 1 << 20  # above the code of every letter
 
 
 class LineAttributes(Wording):
@@ -255,7 +256,8 @@ class LineAttributes(Wording):
     @property
     def prose_since(self) -> np.ndarray:
         """How often running prose has come since the heading of references."""
-        running = self.documents.sum_near((self.prose > 3) & (self.clues == 0), -3, 0) == 4
+        is_prose, n_lines = (self.prose > 3) & (self.clues == 0), 4
+        running = self.documents.sum_near(is_prose, 1 - n_lines, 0) == n_lines
         so_far = self.documents.count_so_far(running)
         headed = self.documents.latest(self.heading == Heading.REFERENCES)
         return np.where(
@@ -329,7 +331,8 @@ class LineAttributes(Wording):
     def sort_keys(self) -> np.ndarray:
         """Its first two letters."""
         letters, starts = self._tokens.letters, self._tokens.starts[self._firsts]
-        return (letters[starts].astype(np.int64) << 20) | letters.take(starts + 1, mode="clip")
+        first, second = letters[starts].astype(np.int64), letters.take(starts + 1, mode="clip")
+        return first * _LETTER_RANGE + second
 
     @cached_property
     def _is_listed(self) -> np.ndarray:

@@ -120,7 +120,7 @@ class Wording:
     def first_year(self) -> np.ndarray:
         """The punctuation around the first year."""
         at = np.minimum(self._first_year, self._lasts)
-        around = (self._tokens.signs_before[at] << 16) | self._tokens.signs_after[at]
+        around = self._tokens.signs_before[at] * signs.SIGNS_RANGE + self._tokens.signs_after[at]
         return np.where(self._first_year < self._stops, around, 0)
 
     @property

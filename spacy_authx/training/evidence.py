@@ -61,7 +61,7 @@ class Evidence:
         ends = (tokens.signs_before & np.where(is_long, _ENDS_LIST | signs.STOP, _ENDS_LIST)) > 0
         # Catalogues print "Title / Names".
         slashed = (tokens.signs_before == signs.SLASH | signs.SPACE) & (
-            tokens.starts - tokens.ends[self._before] == 3
+            tokens.starts - tokens.ends[self._before] == len(" / ")
         )
         runs = Runs(self._texts.begins | ends | slashed | ~fitting | ~fitting[self._before])
         led = self._before[runs.first]

@@ -37,11 +37,12 @@ def as_text(labelled: LabelledDocument, chance: random.Random) -> LabelledDocume
         lines, np.roll(lines, 1), rows_of(labelled), strict=True
     ):
         if layout:
-            rows += [("", OTHER)] * int(
-                line["baseline"] - previous["baseline"] > 1.7 * line["size"]
-            )
+            if line["baseline"] - previous["baseline"] > 1.7 * line["size"]:
+                rows.append(("", OTHER))
             text = " " * round(float(line["left"] - margins[line["page"]]) / 5) + text
-        rows.append(("\f" * int(breaks and line["page"] > previous["page"]) + text, allowed))
+        if breaks and line["page"] > previous["page"]:
+            text = "\f" + text
+        rows.append((text, allowed))
     return from_rows(rows, labelled.weight)
 
 
