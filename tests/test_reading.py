@@ -100,6 +100,15 @@ def test_a_stray_byte_in_a_long_list(sample_references, tmp_path):
     assert first["references"] == second["references"]
 
 
+def test_sound_utf8_is_left_as_it_is(tmp_path):
+    lines = [
+        "M\ufffdller, Udo (2000): Titel. Ulm.",
+        "Ost, Uta (1990): Warum aus ü ein Ã¼ wird. Köln.",
+    ]
+    [result] = results_of("parse", write(tmp_path / "a.txt", "\n".join(lines)))
+    assert [reference["text"] for reference in result["references"]] == lines
+
+
 def test_a_dash_is_a_bullet_or_an_author(nlp):
     bulleted = spacy_authx.references(nlp((FAULTS / "bullets.md").read_text("utf-8")))
     assert [r.text[:3] for r in bulleted] == ["Mül", "Sta", "Der", "OEC", "Web", "Gru", "*Ha"]

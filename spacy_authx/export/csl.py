@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, BinaryIO
 
-from ..plumbing.json_text import dumps, encoded
+from ..plumbing.json_text import json_bytes
 from ..records.reference import Name, Reference
 from ..records.result import Result
 from .fields import filled_fields
@@ -19,11 +19,11 @@ _RENAMED = {
 
 def write(results: Iterable[Result], stream: BinaryIO) -> None:
     stream.write(b"[")
-    separator = "\n"
+    separator = b"\n"
     for chunk in keyed_chunks(results):
-        items = ",\n".join(dumps(_item(key, reference)) for key, reference in chunk)
-        stream.write(encoded(separator + items))
-        separator = ",\n"
+        items = b",\n".join(json_bytes(_item(key, reference)) for key, reference in chunk)
+        stream.write(separator + items)
+        separator = b",\n"
     stream.write(b"\n]\n")
 
 

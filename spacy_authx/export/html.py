@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from ..names.authors import AuthorCounts
-from ..plumbing.json_text import dumps, encoded
+from ..plumbing.json_text import json_bytes
 from ..records.labels import COLORS
 from ..records.reference import Reference
 from ..records.result import Result
@@ -39,4 +39,4 @@ def _row(reference: Reference) -> tuple:
 
 def _inert(data: Any) -> bytes:
     """Without a "<", nothing can close the script that holds it."""
-    return encoded(dumps(data).replace("<", "\\u003c"))
+    return json_bytes(data).replace(b"<", b"\\u003c")

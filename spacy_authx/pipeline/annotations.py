@@ -42,10 +42,10 @@ def annotate(
             for extension, value in zip(OF_NAMES, extensions, strict=True):
                 doc.user_data[extension_key(extension, start, end)] = value
     # A record is an extension of its reference's span, which must begin and end with a token.
-    extents = [(passage.start, passage.end, "") for passage in passages]
-    spans = spans_at(doc, entities + fields + extents)
+    edges = [edge for passage in passages for edge in (passage.start, passage.end)]
+    spans = spans_at(doc, entities + fields, edges)
     _add_entities(doc, spans[: len(entities)])
-    doc.spans[key] = spans[len(entities) : len(entities) + len(fields)]
+    doc.spans[key] = spans[len(entities) :]
     doc_records.store(doc, key, passages, tagged)
 
 

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import pairwise
+from operator import itemgetter
 from typing import Any, cast
 
 import numpy as np
@@ -11,6 +12,7 @@ from spacy.tokens import Doc, Span, SpanGroup
 from thinc.types import Ints2d
 
 Range = tuple[int, int, str]
+_START, _END = itemgetter(0), itemgetter(1)
 
 _PLACES = [attrs.IDX, attrs.LENGTH]
 _COLUMNS = [
@@ -37,17 +39,17 @@ def text_of(doc: Doc) -> str:
     )
 
 
-def spans_at(doc: Doc, ranges: Sequence[Range]) -> list[Span]:
-    """Tokens are split wherever a range begins or ends inside one."""
-    if not ranges:
+def spans_at(doc: Doc, ranges: Sequence[Range], more_edges: Sequence[int] = ()) -> list[Span]:
+    """Tokens are split wherever a range begins or ends inside one, and at `more_edges`."""
+    edges = [*more_edges, *map(_START, ranges), *map(_END, ranges)]
+    if not edges:
         return []
     starts, lengths = doc.to_array(_PLACES).T.tolist()
     cuts: dict[int, set[int]] = {}
-    for start, end, _ in ranges:
-        for edge in (start, end):
-            token = bisect_left(starts, edge) - 1
-            if token >= 0 and edge - starts[token] < lengths[token]:
-                cuts.setdefault(token, set()).add(edge - starts[token])
+    for edge in set(edges).difference(starts):
+        token = bisect_left(starts, edge) - 1
+        if token >= 0 and edge - starts[token] < lengths[token]:
+            cuts.setdefault(token, set()).add(edge - starts[token])
     if cuts:
         _split(doc, cuts)
         starts = doc.to_array(attrs.IDX).tolist()

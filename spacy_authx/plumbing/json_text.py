@@ -3,13 +3,17 @@
 import json
 from typing import Any
 
-dumps = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
+import msgspec
 
 
-def encoded(text: str) -> bytes:
-    """The name of a file may hold what UTF-8 cannot. JSON's own escapes can."""
-    return text.encode(errors="backslashreplace")
+def json_bytes(data: Any) -> bytes:
+    """On one line, with a space after each comma and colon."""
+    try:
+        return msgspec.json.format(msgspec.json.encode(data), indent=0)
+    except (UnicodeEncodeError, TypeError):
+        # msgspec refuses NumPy's floats, and the lone surrogates that a file's name may hold.
+        return json.dumps(data).encode()
 
 
 def json_line(data: Any) -> bytes:
-    return encoded(dumps(data) + "\n")
+    return json_bytes(data) + b"\n"

@@ -43,7 +43,8 @@ def decode(content: bytes) -> str:
     if not encoding:
         raise ReadError("unreadable", f"This is neither a PDF nor text. {_SAVE_AS}")
     text = content.decode(encoding, "replace")
-    if not text.isascii() and ("\ufffd" in text or not encoding.lower().startswith("utf")):
+    has_stray_bytes = text.count("\ufffd") > content.count("\ufffd".encode())
+    if has_stray_bytes or not (text.isascii() or encoding.lower().startswith("utf")):
         text = _mended_utf8(content) or text
     text = text.removeprefix("\ufeff")
     if _WEB_PAGE.match(text[:4096]):

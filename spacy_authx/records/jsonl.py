@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from ..plumbing.json_text import dumps, encoded, json_line
+from ..plumbing.json_text import json_bytes, json_line
 from ..words.others import others_follow
 from .reference import FIELDS, Name, Reference
 from .result import Result
@@ -29,10 +29,10 @@ def to_line(result: Result) -> bytes:
         "version": VERSION,
         "settings": dict(sorted(result.settings.items())),
     }
-    opening = dumps({key: value for key, value in head.items() if value or key == "source"})
+    opening = json_bytes({key: value for key, value in head.items() if value or key == "source"})
     # One reference at a time, so that a long list's records are never all in memory.
-    references = ", ".join([dumps(to_record(reference)) for reference in result.references])
-    return encoded(f'{opening.removesuffix("}")}, "references": [{references}]}}\n')
+    references = b", ".join([json_bytes(to_record(reference)) for reference in result.references])
+    return b'%b, "references": [%b]}\n' % (opening.removesuffix(b"}"), references)
 
 
 def from_line(line: bytes) -> Result:
@@ -53,7 +53,7 @@ def renamed(line: str, source: str) -> bytes:
 
 def to_json(reference: Reference) -> str:
     """One reference that stands alone, and so has its own version."""
-    return encoded(dumps(to_record(reference) | {"version": VERSION})).decode()
+    return json_bytes(to_record(reference) | {"version": VERSION}).decode()
 
 
 def from_record(record: dict[str, Any]) -> Reference:

@@ -3,7 +3,7 @@
 from ...records.reference import FIELDS, Field, Name, Reference
 from ...words.others import others_follow
 from ..tagging import facts as f
-from ..tagging.decoding import Stretch, Word
+from ..tagging.decoding import Stretch
 from .field_values import NOTATIONS, doi_in, field_span
 from .printed_names import person
 from .work_types import settle_type
@@ -15,27 +15,28 @@ _OF_EDITORS = f.from_names(["EDITOR", "CORPORATE_EDITOR", "REPEATED_EDITOR"])
 def assemble_reference(text: str, stretches: list[Stretch], *, knows_roles: bool) -> Reference:
     """A "ders." is left as an inherited name, for `inherit` to resolve."""
     reference = Reference(text)
-    for category, words, confidence in stretches:
-        start, end = words[0][0], words[-1][1]
+    for stretch in stretches:
+        category, start, end, _, _ = stretch
         if reference.spans and start < reference.spans[-1][1]:
             continue  # A link has taken in its words.
         if category in _FIELDS:
             _add_field(reference, _FIELDS[category], start, end)
         else:
-            _add_name(reference, category, words, confidence)
+            _add_name(reference, stretch)
     if knows_roles:
         settle_type(reference)
     return reference
 
 
-def _add_name(reference: Reference, category: int, words: list[Word], confidence: float) -> None:
+def _add_name(reference: Reference, stretch: Stretch) -> None:
+    category, start, end, words, confidence = stretch
     text, is_editor = reference.text, category & _OF_EDITORS
     names = reference.editors if is_editor else reference.authors
-    if category & f.PERSON:
+    if words:
         name = person(text, words, names[-1] if names else None)
         label = "EDITOR" if is_editor else "AUTHOR"
     else:
-        start, end = field_span(text, words[0][0], words[-1][1])
+        start, end = field_span(text, start, end)
         name = Name(
             literal=text[start:end], inherited=bool(category & f.REPEATED), span=(start, end)
         )

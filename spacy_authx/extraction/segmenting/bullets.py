@@ -13,8 +13,10 @@ def remove_bullets(text: str, entries: list[list[tuple[int, int]]]) -> None:
 
     Entries with one sign are bulleted if no work comes before them, or if most begin with a name.
     """
+    dashes = [(entry, _DASH.match(text, *entry[0])) for entry in entries]
+    if not any(dash for _, dash in dashes):
+        return
     follows_work = False
-    dashes = ((entry, _DASH.match(text, *entry[0])) for entry in entries)
     for sign, group in groupby(dashes, lambda pair: pair[1] and pair[1][0][0]):
         run = list(group)
         starts = [dash.end() for _, dash in run if dash]

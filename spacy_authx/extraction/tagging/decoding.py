@@ -1,7 +1,7 @@
 """The labels of tokens to stretches of text. It says what the model said, and no rule is here."""
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -13,9 +13,9 @@ from .schemes import Scheme
 _ANY_NAME = f.PERSON | f.CORPORATE | f.REPEATED
 
 Word = tuple[int, int, int]  # its start and end, and its part of a name
-# A name or field: its category, its words, and for a name the model's confidence. These are plain
-# tuples because there are so many.
-Stretch = tuple[int, list[Word], float]
+# A name or field: its category, start and end, a person's words, and a name's confidence. These are
+# plain tuples because there are so many.
+Stretch = tuple[int, int, int, list[Word] | None, float]
 
 
 class Units(NamedTuple):
@@ -43,10 +43,15 @@ class Units(NamedTuple):
 def decode(
     tokens: Tokens, scheme: Scheme, labels: np.ndarray, units: Units, confidences: np.ndarray
 ) -> Iterator[list[Stretch]]:
-    """The stretches of each text."""
-    columns = *tokens.spans(), scheme.facts[labels] & f.ANY_PART
-    words = list(zip(*(column.tolist() for column in columns), strict=True))
+    """The stretches of each text. Made one text at a time, they set off no garbage collection."""
+    starts, ends = (column.tolist() for column in tokens.spans())
+    parts = (scheme.facts[labels] & f.ANY_PART).tolist()
     rows = zip(*(column.tolist() for column in (*units, confidences.round(4))), strict=True)
-    stretches = [(category, words[a:b], confidence) for a, b, category, confidence in rows]
-    bounds = units.starts.searchsorted(tokens.offsets).tolist()
-    return (stretches[first:stop] for first, stop in pairwise(bounds))
+    for n_units in np.diff(units.starts.searchsorted(tokens.offsets)).tolist():
+        stretches: list[Stretch] = []
+        for first, stop, category, confidence in islice(rows, n_units):
+            words = None
+            if category & f.PERSON:
+                words = [(starts[at], ends[at], parts[at]) for at in range(first, stop)]
+            stretches.append((category, starts[first], ends[stop - 1], words, confidence))
+        yield stretches
