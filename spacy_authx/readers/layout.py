@@ -48,7 +48,8 @@ def assemble(pages: list[Page]) -> Document:
     pieces, rows, at = [], [], 0
     for number, page in enumerate(pages, 1):
         for line in _mended(page.fragments):
-            if text := _UNPRINTABLE.sub(" ", line.text).strip():
+            text = line.text if line.text.isprintable() else _UNPRINTABLE.sub(" ", line.text)
+            if text := text.strip():
                 rows.append((at, at + len(text), number, *line[1:], page.width, page.height))
                 pieces.append(text + "\n")
                 at += len(text) + 1
