@@ -94,6 +94,8 @@ def test_span_keys_and_the_scorer_are_settings():
     doc = nlp(PAPER)
     assert set(doc.spans) == {"refs", "lists", "matches", "fields"}
     assert len(spacy_authx.references(doc)) == len(doc.spans["refs"]) == 6
+    with pytest.raises(AuthxError, match="no records under 'felds', only fields"):
+        spacy_authx.references(doc, "felds")
     example = Example(nlp.make_doc(PAPER), doc)
     assert nlp.evaluate([example])["authx_per_type"]["TITLE"]["f"] == 1
     nlp.replace_pipe("author_crf", "author_crf", config={"scorer": {"@scorers": "tests.count.v1"}})

@@ -213,6 +213,21 @@ def test_every_printed_form_matches(printed, tmp_path):
     assert [label[0] for label in name] == ["B"] + ["I"] * (len(name) - 1) and year == "O"
 
 
+@pytest.mark.parametrize(
+    "source",
+    [
+        "Vorname;Namenszusatz;Nachname\nKlaus;Freiherr von;Beyme\nUta;Dr.;Ost\n",
+        """<record><datafield tag="100"><subfield code="a">Beyme, Klaus von</subfield></datafield>
+        <datafield tag="700" ind1="3"><subfield code="a">Fugger, Familie</subfield></datafield>
+        <datafield tag="700" ind1="1"><subfield code="a">Ost, Uta</subfield></datafield></record>""",
+    ],
+)
+def test_particles_in_a_column_and_families_in_marc(source, tmp_path):
+    run("kb", "build", write(tmp_path / "names", source), "-o", tmp_path / "a.kb")
+    rows = run("kb", "export", tmp_path / "a.kb").stdout.decode().splitlines()
+    assert set(rows[1:]) == {"von Beyme\tKlaus\t1", "Ost\tUta\t1"}
+
+
 @pytest.mark.parametrize("prefix", ["", "marc:"])
 @pytest.mark.parametrize("declared", [True, False])
 def test_indented_marc(prefix, declared, tmp_path):

@@ -109,6 +109,16 @@ def test_sound_utf8_is_left_as_it_is(tmp_path):
     assert [reference["text"] for reference in result["references"]] == lines
 
 
+def test_utf16_after_utf8_is_refused():
+    with pytest.raises(spacy_authx.ReadError, match="part of this is UTF-16"):
+        spacy_authx.read(f"{REFERENCES[0]}\r\n".encode() + PAPER.encode("utf-16-le"))
+
+
+def test_a_task_list(nlp):
+    tasks = f"- [ ] {REFERENCES[0]}\n- [x] {REFERENCES[1]}\n- [ ] {REFERENCES[2]}"
+    assert [reference.text for reference in spacy_authx.references(nlp(tasks))] == REFERENCES[:3]
+
+
 def test_a_dash_is_a_bullet_or_an_author(nlp):
     bulleted = spacy_authx.references(nlp((FAULTS / "bullets.md").read_text("utf-8")))
     assert [r.text[:3] for r in bulleted] == ["Mül", "Sta", "Der", "OEC", "Web", "Gru", "*Ha"]

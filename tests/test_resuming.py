@@ -8,7 +8,7 @@ import shutil
 import pytest
 
 import spacy_authx
-from tests.helpers import PAPER, REFERENCES, make_pdf, results_of, run, saved_results, write
+from tests.helpers import PAPER, REFERENCES, SAMPLE, make_pdf, results_of, run, saved_results, write
 
 
 @pytest.fixture
@@ -23,7 +23,8 @@ def out(tmp_path, monkeypatch):
 
 def assert_resumes_as_fresh(out, *arguments):
     run("parse", *arguments, "-o", out, "--resume")
-    assert out.read_bytes() == run("parse", *arguments).stdout
+    run("parse", *arguments, "-o", out.with_name("fresh.jsonl"))
+    assert out.read_bytes() == out.with_name("fresh.jsonl").read_bytes()
 
 
 def mark(out):
@@ -80,6 +81,37 @@ def test_the_results_of_other_files_stay(out, tmp_path):
     copy = write(tmp_path / "more/a.txt", REFERENCES[0])
     assert "3 file(s) from earlier" in run("parse", "more", "-o", out, "--resume").stderr
     assert out.read_bytes() == before + run("parse", copy.relative_to(tmp_path)).stdout
+
+
+@pytest.mark.parametrize("first_is_gone", [False, True])
+def test_files_of_one_name_in_two_working_folders(first_is_gone, tmp_path, monkeypatch):
+    def resume_in(folder):
+        monkeypatch.chdir(tmp_path / folder)
+        run("parse", ".", "-o", "../out.jsonl", "--resume")
+        return [r["references"][0]["text"] for r in saved_results(tmp_path / "out.jsonl")]
+
+    first = write(tmp_path / "2020/a.txt", REFERENCES[0])
+    second = write(tmp_path / "2021/a.txt", REFERENCES[1])
+    resume_in("2020")
+    if first_is_gone:
+        first.unlink()
+    assert resume_in("2021") == REFERENCES[:2]
+    write(second, REFERENCES[2])
+    assert resume_in("2021") == [REFERENCES[0], REFERENCES[2]]
+
+
+def test_a_copy_outside_the_inputs_stays_from_any_folder(out, tmp_path, monkeypatch):
+    write(tmp_path / "more/copy.txt", REFERENCES[0])
+    run("parse", "more", "-o", out, "--resume")
+    monkeypatch.chdir("in")
+    run("parse", ".", "-o", out, "--resume")
+    assert len(saved_results(out)) == 4
+
+
+def test_results_that_were_moved(tmp_path, out):
+    run("parse", "in", "-o", "a/b/out.jsonl")
+    write(tmp_path / "in/b.txt", REFERENCES[3])
+    assert_resumes_as_fresh((tmp_path / "a/b/out.jsonl").replace(out), "in")
 
 
 @pytest.mark.parametrize("options", [["--n-best", 2], ["--min-confidence", 1]])
@@ -147,8 +179,11 @@ def test_anything_else_is_refused_untouched(content, out):
 def test_answers_are_never_replaced(out, tmp_path):
     labels = tmp_path / "labels.jsonl"
     run("review", out, "-o", labels, input=b"aq")
-    for command in (["parse", "in"], ["convert", out], ["authors", out]):
+    of_names = ["kb", "build", SAMPLE / "names.tsv"], ["kb", "match", REFERENCES[0]]
+    for command in (["parse", "in"], ["convert", out], ["authors", out], *of_names):
         assert "holds answers" in run(*command, "-o", labels, status=1).stderr
+    with pytest.raises(spacy_authx.AuthxError, match="holds answers"):
+        spacy_authx.write([], labels)
     assert saved_results(labels)[0]["answer"] == "accept"
 
 

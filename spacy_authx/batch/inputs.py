@@ -10,7 +10,7 @@ from pathlib import Path
 from ..errors import AuthxError
 from ..plumbing.files import STDIN, naming, peek, read_bytes
 from ..plumbing.folders import files_in, identity, suffix_of
-from ..plumbing.replacing import is_device
+from ..plumbing.replacing import is_device, real_path
 from ..readers.dispatch import may_be_paper
 from ..readers.read_options import ReadOptions
 from .outcome import Source
@@ -41,6 +41,22 @@ def find_sources(paths: Sequence[Path], options: ReadOptions) -> list[Source]:
             stacklevel=2,
         )
     return list(sources.values())
+
+
+def seen_from(output: Path, sources: Sequence[Source]) -> list[Source]:
+    """Say what relative names start from, so that a run from another folder can place them."""
+    try:
+        folder = Path(os.path.relpath(real_path(Path()), real_path(output.parent)))
+    except ValueError:  # On Windows, they may be on different drives.
+        folder = Path.cwd()
+    if folder == Path():
+        return list(sources)
+    return [
+        source._replace(folder=folder.as_posix())
+        if isinstance(source.content, Path) and not Path(source.name).is_absolute()
+        else source
+        for source in sources
+    ]
 
 
 def _is_paper(file: Path) -> bool:

@@ -75,12 +75,11 @@ class Job:
                 "Some references seem to run over several lines. `parse` takes each line for one "
                 "reference; `extract` joins them."
             )
-        result.sha256, result.settings = sha256, self._settings(result.status, document.has_ocr)
-        return result
+        return self._with_origin(result, source, sha256, document.has_ocr)
 
     def failure(self, source: Source, sha256: str | None, error: ReadError) -> Result:
-        settings = self._settings(error.status, self.reading.ocr)
-        return Result(source.name, error.status, error.message, sha256=sha256, settings=settings)
+        result = Result(source.name, error.status, error.message)
+        return self._with_origin(result, source, sha256, self.reading.ocr)
 
     def has_other_model_than(self, earlier: Result) -> bool:
         return earlier.settings.get("model", self._fingerprint) != self._fingerprint
@@ -99,6 +98,12 @@ class Job:
         if "ocr" in earlier.settings:
             wanted.setdefault("ocr", earlier.settings["ocr"])
         return earlier.settings == wanted
+
+    def _with_origin(
+        self, result: Result, source: Source, sha256: str | None, has_ocr: bool
+    ) -> Result:
+        settings = self._settings(result.status, has_ocr)
+        return replace(result, sha256=sha256, settings=settings, folder=source.folder)
 
     def _settings(self, status: Status, has_ocr: bool) -> dict[str, Any]:
         """What a result depends on, beside its file. Options that are off are left out."""

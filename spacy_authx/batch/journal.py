@@ -88,4 +88,4 @@ class Journal:
                 stream.write(line.strip().encode() + b"\n")
             for source in takers.get(result, ()):
                 self._done[source] = stream.tell()
-                stream.write(renamed(line, sources[source].name))
+                stream.write(renamed(line, sources[source].name, sources[source].folder))

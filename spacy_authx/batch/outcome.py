@@ -14,6 +14,7 @@ from ..records.result import Result
 class Source(NamedTuple):
     name: str
     content: Path | bytes
+    folder: str | None = None  # as in `Result`
 
     def sha256(self) -> str | None:
         return sha256_of(self.content)

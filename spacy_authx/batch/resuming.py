@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ..errors import AuthxError
 from ..plumbing.folders import identity
+from ..plumbing.replacing import real_path
 from ..records.result import Result
 from .job import Job
 from .outcome import Source
@@ -36,7 +37,7 @@ def plan(job: Job, sources: Sequence[Source], earlier: Sequence[Result], file: P
         if result.sha256 and job.would_repeat(result)
     }
     reused = {n: still_right[sha256] for n, sha256 in enumerate(checksums) if sha256 in still_right}
-    outdated = set(_results_of_batch(sources, checksums, earlier, file.parent))
+    outdated = set(_results_of_batch(sources, checksums, earlier, real_path(file.parent)))
     return Plan([number for number in range(len(earlier)) if number not in outdated], reused)
 
 
@@ -56,7 +57,7 @@ def _results_of_batch(
     moved: dict[Path, Path] = {}
     unplaced = []
     for number, result in enumerate(earlier):
-        path = Path(result.source)
+        path = _path_of(result, output_folder)
         if identity(path) in files:
             yield number
         elif os.path.exists(path):
@@ -68,6 +69,13 @@ def _results_of_batch(
         else:
             unplaced.append((number, path))
     for number, path in unplaced:  # Each was edited, or is gone.
-        folder = moved.get(path.parent, output_folder / path.parent)
-        if identity(folder / path.name) in files:
+        if path.parent in moved and identity(moved[path.parent] / path.name) in files:
             yield number
+
+
+def _path_of(result: Result, output_folder: Path) -> Path:
+    if result.folder:
+        return Path(os.path.normpath(output_folder / result.folder), result.source)
+    # Results that went through a pipe, or are of release 0.1, do not say what they start from.
+    beside_output = output_folder / result.source
+    return beside_output if os.path.exists(beside_output) else Path(result.source)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import typer
 
-from ..batch.inputs import find_sources
+from ..batch.inputs import find_sources, seen_from
 from ..batch.job import Job, collect_garbage_rarely
 from ..batch.journal import Journal
 from ..batch.outcome import Outcome, Source
@@ -46,7 +46,7 @@ def run_batch(
             stack.enter_context(locked(output))
             if output.exists() and not any(p == STDIN or os.path.exists(p) for p in inputs):
                 raise AuthxError(f"There is no file or folder {inputs[0]}. {output} is kept.")
-            journal = Journal(output)
+            journal, sources = Journal(output), seen_from(output, sources)
             sources = (
                 _resume(journal, job, sources, output, format) if resume else journal.start(sources)
             )

@@ -2,7 +2,6 @@
 
 import codecs
 import io
-import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,28 +10,17 @@ from typing import Any, BinaryIO, cast
 
 from ..errors import AuthxError
 from ..export.formats import choose_format
-from ..plumbing.files import MEGABYTE, STDIN
-from ..plumbing.plain_text import ascii_in
+from ..plumbing.files import STDIN
 from ..plumbing.replacing import replacing
-
-_ANSWER = re.compile(r'[{,]\s*"answer": ?"(?:accept|reject|ignore)"')
+from ..readers.own_output import require_no_answers
 
 
 def file_of(output: Path | None) -> Path | None:
-    """None for standard output. Reviewed labels are a person's work, and are never replaced."""
+    """None for standard output."""
     if output is None or output == STDIN:
         return None
-    if holds_answers(output):
-        raise AuthxError(f"{output} holds answers, which would be lost. Choose another name.")
+    require_no_answers(output)
     return output
-
-
-def holds_answers(path: Path) -> bool:
-    if not path.is_file():
-        return False
-    with path.open("rb") as stream:
-        head = ascii_in(stream.read(MEGABYTE))
-    return bool(_ANSWER.search(head))
 
 
 def format_for(name: str | None, output: Path | None) -> str:

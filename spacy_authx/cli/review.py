@@ -38,12 +38,12 @@ def review(
     from ..plumbing.files import STDIN
     from ..plumbing.folders import files_in
     from ..plumbing.replacing import locked, replacing, require_apart
+    from ..readers.own_output import require_no_answers
     from ..training.corpora.loading import read_papers, read_references
     from ..training.review import dialogue
     from ..training.review.answers import Answers
     from ..training.review.doubts import rank
     from ..training.review.prodigy import to_task
-    from .output import holds_answers
 
     papers, references = list(papers or ()), list(references or ())
     for path in inputs or ():
@@ -54,11 +54,8 @@ def review(
             "`review` reads your keys from standard input. Give the references in a file."
         )
     require_apart(output, papers + references)
+    require_no_answers(queue)
     require_apart(queue, [*papers, *references, output])
-    if queue and holds_answers(queue):
-        raise AuthxError(
-            f"{queue} holds answers, which the queue would replace. Choose another name."
-        )
     with locked(queue or output):  # Two reviews would each save over the other's answers.
         answers, tagger = Answers(output), Extractor.load(model).tagger
         texts = [text.text for path in references for text in read_references(path)]

@@ -38,11 +38,15 @@ def _key_of_work(reference: Reference) -> str:
     stem = _NOT_IN_KEY.sub("", unicodedata.normalize("NFKD", first).casefold())[:20] or "anon"
     year = _NOT_IN_KEY.sub("", reference.year or "")
     facts = [
-        *(f"{name.family or name.literal}{(name.given or '')[:1]}" for name in names),
+        *(f"{name.family or name.literal}{_composed(name.given or '')[:1]}" for name in names),
         reference.title or reference.text,
         reference.container or "",
         # Volumes, editions and pages differ in these, whichever field they were put in.
         *sorted(set(_NUMBERS.findall(reference.text))),
     ]
-    letters = _NOT_IN_WORK.sub("", "|".join(facts).casefold())
+    letters = _NOT_IN_WORK.sub("", _composed("|".join(facts)).casefold())
     return f"{stem}{year}-{blake2b(letters.encode(), digest_size=3).hexdigest()}"
+
+
+def _composed(text: str) -> str:
+    return unicodedata.normalize("NFC", text)

@@ -49,6 +49,8 @@ class DocumentInput(bytes):
     def __repr__(self) -> str:
         return f"<paper of {len(self.text):,} characters>"
 
+    __str__ = __repr__
+
 
 def document_of(doc: Doc) -> Document:
     text = text_of(doc)

@@ -33,6 +33,8 @@ def references(doc: Doc, spans_key: str | None = None) -> list[Reference]:
     for key in [spans_key] if spans_key else [FIELDS_KEY, *doc.spans]:
         if (stored := stored_records(doc, key)) is not None:
             return list(map(_reference, stored))
+    if spans_key and (keys := [key for key in doc.spans if stored_records(doc, key) is not None]):
+        raise AuthxError(f"This Doc has no records under {spans_key!r}, only {', '.join(keys)}.")
     records, shown = _extensions(doc), _annotated(doc, spans_key or FIELDS_KEY)
     extents = sorted(records)
     if all(_lies_within(extents, start, end) for start, end, _ in shown):

@@ -8,6 +8,7 @@ from .files import is_pdf, naming, read_bytes
 
 _WINDOWS = "sloppy-windows-1252"  # ftfy's Windows-1252, in which every byte is a character
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
+_LINE_OF_BYTES = re.compile(rb"[ -~\r\n]{40}")  # UTF-16 has no such run.
 _SAVE_AS = "Save a paper as a PDF or as plain text, and a table as CSV."
 _OTHER_FORMATS = {
     rb"PK\x03\x04.*(word/|\[Content_Types\])": f"This is a Word or Office file. {_SAVE_AS}",
@@ -42,6 +43,11 @@ def decode(content: bytes) -> str:
     encoding = _encoding_of(content)
     if not encoding:
         raise ReadError("unreadable", f"This is neither a PDF nor text. {_SAVE_AS}")
+    if encoding.lower().startswith("utf-16") and _LINE_OF_BYTES.search(content):
+        message = (
+            "Only a part of this is UTF-16, as after `>>` in PowerShell. Save the parts apart."
+        )
+        raise ReadError("unreadable", message)
     text = content.decode(encoding, "replace")
     has_stray_bytes = text.count("\ufffd") > content.count("\ufffd".encode())
     if has_stray_bytes or not (text.isascii() or encoding.lower().startswith("utf")):

@@ -22,6 +22,7 @@ _TEXT_KEYS = {"source", "text", *_NAME_KEYS, *FIELDS}
 def to_line(result: Result) -> bytes:
     head = {
         "source": result.source,
+        "folder": result.folder,
         "status": result.status,
         "message": result.message,
         "unread_pages": result.unread_pages,
@@ -46,9 +47,11 @@ def from_line(line: bytes) -> Result:
     return result
 
 
-def renamed(line: str, source: str) -> bytes:
+def renamed(line: str, source: str, folder: str | None) -> bytes:
     """A saved line with another source. Keys that we do not know stay."""
-    return json_line(json.loads(line) | {"source": source})
+    place = {"source": source, "folder": folder} if folder else {"source": source}
+    rest = {k: value for k, value in json.loads(line).items() if k not in ("source", "folder")}
+    return json_line(place | rest)
 
 
 def to_json(reference: Reference) -> str:

@@ -19,6 +19,8 @@ class Result:
     sha256: str | None = None  # of the file's bytes
     # The release, model and options that it depends on, if a batch made it.
     settings: dict[str, Any] = field(default_factory=dict, compare=False, repr=False)
+    # What a relative `source` starts from, as seen from the folder of the batch's output.
+    folder: str | None = field(default=None, compare=False, repr=False)
 
     @classmethod
     def of(

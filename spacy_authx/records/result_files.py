@@ -23,8 +23,12 @@ def read_file(file: Path, *, may_be_torn: bool = False) -> Iterator[Result]:
         try:
             result = from_line(line.encode())
         except BAD_RECORD as error:
-            if may_be_torn and not line.endswith("\n"):
+            if not line.endswith("\n") and may_be_torn:
                 return
+            if not line.endswith("\n") and file.suffix == ".partial":
+                raise AuthxError(
+                    f"{file} is of a stopped batch. Finish it with --resume."
+                ) from None
             cause = "it is not UTF-8" if isinstance(error, UnicodeError) else str(error)
             raise AuthxError(
                 f"{file}, line {number}: this is not the jsonl of `extract` or `parse` ({cause})."

@@ -3,7 +3,7 @@
 import re
 from itertools import groupby
 
-_DASH = re.compile(r"[-+–—]\s+(?=\S)")
+_DASH = re.compile(r"[-+–—]\s+(?:\[[ xX]\]\s+)?(?=\S)")  # perhaps with a task list's box
 _YEAR = re.compile(r"\d{4}")
 _STARTS_WITH_NAME = re.compile(r"[^\W\d][\w'’ -]{0,40}(?:, [A-ZÀ-Þ]| [A-Z]{1,3}[,.])")
 

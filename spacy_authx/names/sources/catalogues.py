@@ -14,6 +14,7 @@ _PERSONS = re.compile(
     r"creator|contributor|author|editor|person|autor|verfasser|herausgeber", re.IGNORECASE
 )
 _MARC_PERSONS = ("100", "700")
+_MARC_FAMILY = "3"  # as in "Fugger, Familie"
 _NOT_SORTED_ON = re.compile("<<|>>|[\x98\x9c]")
 _CLOSING_STOP = re.compile(r"(?<=[^\W\d_]{2})(?<!\b(?:Th|Ch|Ph|St))\.$")
 
@@ -27,7 +28,8 @@ def read_catalogue(stream: BinaryIO, skipped: Skipped) -> Iterator[CountedName]:
         if tag == "subfield":
             continue  # It is read with its field.
         if tag == "datafield" and element.get("tag") in _MARC_PERSONS:
-            yield from inverted_names(_marc_name(element), skipped)
+            if element.get("ind1") != _MARC_FAMILY:
+                yield from inverted_names(_marc_name(element), skipped)
         elif _PERSONS.search(element.get("name") or parent.get("name") or tag):
             yield from inverted_names(_without_closing_signs(element.text or ""), skipped)
         element.clear()

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...errors import ReadError
+from ...words.particles import TRAILING_PARTICLES
 from ...words.tokens import Tokens
 from ..lexicon import Lexicon
 from .counted_names import CountedName, Skipped, inverted_names
@@ -47,6 +48,10 @@ def read_table(text: str, skipped: Skipped) -> Iterator[CountedName]:
         for column in columns.persons:
             for family, given, _ in inverted_names(cells.get(column, ""), skipped):
                 yield family, given, count
+        # That column also holds titles, such as "Freiherr von".
+        if particle := TRAILING_PARTICLES.search(f" {cells.get(columns.particles, '')}"):
+            column = columns.parts[0][0]
+            cells[column] = f"{particle[0].strip()} {cells.get(column, '')}"
         for family_column, given_column in columns.parts:
             family, given = cells.get(family_column, ""), cells.get(given_column, "")
             if given or (family and not _TOTAL.fullmatch(family)):
