@@ -10,7 +10,8 @@ import spacy_authx
 from spacy_authx.readers import dispatch
 from spacy_authx.readers.blocks import document_from_blocks
 from spacy_authx.readers.document import Role
-from tests.helpers import PROSE, REFERENCES, ROOT, write
+from spacy_authx.training.corpora.excite import read_excite_file
+from tests.helpers import PROSE, REFERENCES, ROOT, SAMPLE, write
 
 ROW = '    url: str | None = _field("#e2e7ed", notation="url")\n'
 NEW_FIELDS = ["edition", *(f"trial_{letter}" for letter in "abcdefghijk")]
@@ -24,13 +25,18 @@ assert pathlib.Path(spacy_authx.__file__).is_relative_to(pathlib.Path.cwd())
 full = test_stored.load(test_stored.STORED / "full")
 assert test_stored.digest(test_stored.spans_by(full)) == test_stored.DIGESTS["spans"]["full"]
 
-run("train", "--labels", "labels.jsonl", "--labels", "excite", "--set", "max_steps=30", "-o", "model")
+run("train", "--labels", "labels.jsonl", "--labels", "excite", "--labels", "sample", "--set", "max_steps=30", "-o", "model")
 pathlib.Path("a.txt").write_text("Ost, Uta (1990): Das Dorf. 77. Aufl. Ulm: Enke.")
 run("parse", "a.txt", "--model", "model", "-o", "a.jsonl")
 [result] = results_of("convert", "a.jsonl")
 assert result["references"][0]["edition"] == "77", result
+others = results_of("parse", "others.txt", "--model", "model")[0]["references"]
+assert not any("edition" in reference for reference in others), "Other words became the field."
+
+result["references"][0]["edition"] = "zweite"
+pathlib.Path("a.jsonl").write_text(json.dumps(result))
 for format in set(FORMATS) - {"table", "docbin", "html"}:
-    assert run("convert", "a.jsonl", "--format", format).stdout.count(b"77") > 1, format
+    assert b"zweite" in run("convert", "a.jsonl", "--format", format).stdout, f"{format} drops it."
 """
 
 
@@ -47,19 +53,20 @@ def test_a_field_is_one_row(tmp_path):
 
     tasks = []
     for text in map(book, range(2, 12)):
-        start = text.index("Stadt. ") + 7
-        tasks.append(
-            {
-                "text": text,
-                "spans": [{"start": start, "end": text.index(". Aufl"), "label": "EDITION"}],
-            }
-        )
+        span = {"start": text.index("Stadt. ") + 7, "end": text.index(". Aufl"), "label": "EDITION"}
+        tasks.append({"text": text, "spans": [span]})
     write(tmp_path / "labels.jsonl", "\n".join(map(json.dumps, tasks)))
     # EXCITE files editions under "other", ten times as often.
     markup = "<author><surname>Lenz</surname>, <given-names>Otto</given-names></author> (<year>1950</year>): <title>Die Stadt</title>. <other>{}. Aufl. Bonn</other>: <publisher>Beck</publisher>."
     write(
         tmp_path / "excite/5-References/1.xml", "\n".join(markup.format(n) for n in range(2, 102))
     )
+    # The sample has no editions, and "S." and "Jg." are unmarked in it.
+    papers = sorted(SAMPLE.glob("5-References/*.xml"))
+    for paper in papers[:8]:
+        write(tmp_path / "sample/5-References" / paper.name, paper.read_bytes())
+    others = (text.text for text in read_excite_file(papers[8]) if "Aufl" not in text.text)
+    write(tmp_path / "others.txt", "\n".join(others))
     done = subprocess.run(
         [sys.executable, "-c", WITH_NEW_FIELDS], cwd=tmp_path, capture_output=True, text=True
     )

@@ -13,10 +13,10 @@ from .fields import filled_fields, page_range
 from .keys import keyed_chunks
 
 _TYPES = {"article": "JOUR", "chapter": "CHAP", "book": "BOOK"}
-# By rispy's names for the tags. A field that has no tag goes into a note.
+# A field that has no tag goes into a note.
 _TAGS = {
-    "year": "year", "title": "title", "container": "secondary_title", "volume": "volume",
-    "issue": "number", "publisher": "publisher", "place": "place_published", "doi": "doi",
+    "year": "PY", "title": "TI", "container": "T2", "volume": "VL", "issue": "IS",
+    "publisher": "PB", "place": "CY", "doi": "DO",
 }  # fmt: skip
 _COMMA = re.compile(" ?, ?")
 
@@ -44,7 +44,7 @@ def _record(key: str, reference: Reference) -> dict[str, Any]:
     notes = [reference.text]
     for name, value in filled_fields(reference, but=("pages", "url")).items():
         if name in _TAGS:
-            record[_TAGS[name]] = printable(value)
+            record[rispy.TAG_KEY_MAPPING[_TAGS[name]]] = printable(value)
         else:
             notes.append(f"{name}: {value}")
     if reference.pages:

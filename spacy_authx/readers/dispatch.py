@@ -15,7 +15,7 @@ from .read_options import ReadOptions
 class Reader(NamedTuple):
     name: str
     suffixes: tuple[str, ...]  # Files in a folder that end so are papers.
-    recognises: Callable[[bytes], bool]  # by how a file begins
+    recognises: Callable[[bytes], bool]  # by the first `HEAD` bytes of a file
     module: str  # in this folder, with `read(content, options)`. It is imported on first use.
 
 
@@ -38,7 +38,12 @@ def read_document(
     if reader.name != "text" and text_only:
         message = f"This is a {reader.name} file, which `parse` does not read. Use `extract`."
         raise ReadError("unreadable", message)
-    return import_module(f".{reader.module}", __package__).read(content, options)
+    document: Document = import_module(f".{reader.module}", __package__).read(content, options)
+    lengths = document.lines["end"] - document.lines["start"]
+    if reader.name != "PDF" and lengths.max(initial=0) > options.max_line_length:
+        limit = f"{options.max_line_length:,} characters. Break it up, or raise --max-line-length"
+        raise ReadError("too_large", f"A line is longer than {limit}.")
+    return document
 
 
 def may_be_paper(suffix: str, head: bytes) -> bool:

@@ -13,14 +13,14 @@ PARSED = "These references are parsed already. `kb build` takes BibTeX, RIS and 
 EXPORT = "This is an output of spacy-authx, and no paper."
 
 _SIGNS = {
-    r'\A\s*\{"source": ?"': ARE_RESULTS,
+    r'\A\s*\{"source": ?"': ARE_RESULTS,  # jsonl
     r'\A\s*\{"text": ?".*"spans": ?\[': LABELS,
-    r'\A\s*(?:@[A-Za-z]+\{[^\s,]*,|TY  - |\[\s*\{"id": ")': PARSED,
-    r"\A(?:source.reference.role.family.|family.given.(?:as_author|count)\b)": EXPORT,
-    r'\A\{"family": ".*"as_author": ': EXPORT,
-    r"\AAuthor  Editor  Papers  Name\r?$|^Page  Names +Year  Title\r?$": EXPORT,
-    r'name="generator" content="spacy-authx"|<p>Extracted by spacy-authx</p>': EXPORT,
-    r"\APK.{1,30}header\.json": EXPORT,
+    r'\A\s*(?:@[A-Za-z]+\{[^\s,]*,|TY  - |\[\s*\{"id": ")': PARSED,  # BibTeX, RIS, CSL
+    r"\A(?:source.reference.role.family.|family.given.(?:as_author|count)\b)": EXPORT,  # CSV, TSV
+    r'\A\{"family": ".*"as_author": ': EXPORT,  # `authors`
+    r"\AAuthor  Editor  Papers  Name\r?$|^Page  Names +Year  Title\r?$": EXPORT,  # tables
+    r'name="generator" content="spacy-authx"|<p>Extracted by spacy-authx</p>': EXPORT,  # HTML, TEI
+    r"\APK.{1,30}header\.json": EXPORT,  # models and knowledge bases
 }
 _ANSWER = re.compile(r'[{,]\s*"answer": ?"(?:accept|reject|ignore)"')
 

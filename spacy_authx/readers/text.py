@@ -25,9 +25,6 @@ def read(content: bytes, options: ReadOptions) -> Document:
         raise ReadError("unreadable", "The file is empty. Fetch or save it again.")
     # How many line ends close a file must not move its lines on their made-up page.
     lines = document_from_text(text.rstrip("\r\n\t ") + "\n").lines
-    if (lines["end"] - lines["start"]).max(initial=0) > options.max_line_length:
-        limit = f"{options.max_line_length:,} characters. Break it up, or raise --max-line-length"
-        raise ReadError("too_large", f"A line is longer than {limit}.")
     return Document(text, lines)
 
 

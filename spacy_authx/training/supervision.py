@@ -1,7 +1,9 @@
 """The term of the loss that labelled references give."""
 
 import warnings
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,9 +11,13 @@ from ..chain.objectives import Likelihood
 from ..extraction.tagging import facts as f
 from ..extraction.tagging.tagger import Tagger
 from ..records.labelled import LabelledText
+from ..records.labels import FIELD_LABELS, PART_LABELS
 from ..words.tokens import Tokens
 from .arrays import encode
 from .token_facts import token_facts
+
+# A corpus is thorough if its marks cover this share of its letters and digits.
+THOROUGH = 0.9
 
 
 def label_term(tagger: Tagger, texts: Sequence[LabelledText], weight: float) -> Likelihood:
@@ -34,6 +40,27 @@ def label_term(tagger: Tagger, texts: Sequence[LabelledText], weight: float) -> 
     unknown = [t.text[m.start : m.end] for t in texts for m in t.marks if m.label in lacking]
     report_dropped(unknown, "gold spans of a field that the base model does not have")
     return term
+
+
+def first_lesson(texts: Sequence[LabelledText]) -> list[LabelledText]:
+    """The texts as if a thorough corpus had none of the fields that only others mark.
+
+    Nothing else says that its "S." and "Jg." are no such field, so training has to begin there.
+    Empty if that would change nothing.
+    """
+    fields = {label for text in texts for label in text.complete} & set(FIELD_LABELS)
+    marked, total = Counter[frozenset[str]](), Counter[frozenset[str]]()
+    for text in texts:
+        if text.complete and not fields <= text.complete:
+            wholes = (text.text[a:b] for a, b, label in text.marks if label not in PART_LABELS)
+            marked[text.complete] += sum(map(str.isalnum, "".join(wholes)))
+            total[text.complete] += sum(map(str.isalnum, text.text))
+    thorough = {corpus for corpus in total if marked[corpus] >= THOROUGH * total[corpus]}
+    if not thorough:
+        return []
+    return [
+        replace(t, complete=t.complete | fields) if t.complete in thorough else t for t in texts
+    ]
 
 
 def report_dropped(dropped: Sequence[str], what: str) -> None:

@@ -26,7 +26,7 @@ from ..records.labels import PART_LABELS
 from .arrays import choose_features
 from .distant import DistantSupervision
 from .recipe import Recipe
-from .supervision import label_term
+from .supervision import first_lesson, label_term
 from .token_facts import marked_categories
 
 # Where something else teaches too, all constraints together weigh as much as this many references.
@@ -34,6 +34,7 @@ GE_REFERENCES = 500
 MANY_LABELS, FEW_LABELS_WEIGHT = 1000, 20.0
 # With labels, features are chosen on those and on this many unlabelled references.
 UNLABELLED_SAMPLE = 3000
+FIRST_LESSON_STEPS = 15
 
 
 class _Teacher(Enum):
@@ -69,9 +70,11 @@ def train(
     model = tagger.labeller.model
     variance = float(recipe.variance)
     prior = Prior.around(model, variance, tagger.labeller.counts) if base else Prior(variance)
-    terms: list[Term] = (
-        [label_term(tagger, labelled, float(recipe.label_weight))] if labelled else []
-    )
+    label_weight = float(recipe.label_weight)
+    if not base and (lesson := first_lesson(labelled)):
+        term = label_term(tagger, lesson, label_weight)
+        fit(model, [term], prior, max_steps=FIRST_LESSON_STEPS, title="Preparing")
+    terms: list[Term] = [label_term(tagger, labelled, label_weight)] if labelled else []
     distant = DistantSupervision(tagger, unlabelled, recipe) if unlabelled else None
     if distant and teacher is _Teacher.NAMES:
         distant.require_matches()

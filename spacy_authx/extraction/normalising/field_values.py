@@ -22,7 +22,7 @@ def field_span(text: str, start: int, end: int) -> tuple[int, int]:
     """Take in a question mark, the partners of brackets and quotes, and an abbreviation's stop."""
     following = text[end : end + 1]
     if following in (",", ":", ";", "") and text[start - 1 : start] in (" ", ""):
-        return start, end
+        return start, end  # Most fields stand so, with nothing beside them to take in.
     inside = text[start:end]
     if following in ("?", "!") or (following == "." and _is_abbreviated(inside)):
         end += 1

@@ -75,10 +75,12 @@ def _full() -> Scheme:
     rest = " ".join(
         f"B-{name} {name}" for name in FIELD_LABELS if name not in ("TITLE", "CONTAINER")
     )
+    # Each O, with the labels whose place it remembers. These are patterns, as in `Label.after`.
     memories = {
         "start": "^", "author": "AUTHOR/*", "editor": "EDITOR/*", "year": "EARLY-YEAR",
         "title": title, "container": container, "rest": rest,
     }  # fmt: skip
+    # What a year follows, before the title and after it.
     early = "^ AUTHOR/* EDITOR/* EARLY-YEAR O/start O/author O/editor O/year"
     late = f"{title} {container} {rest} O/title O/container O/rest"
     labels = (

@@ -118,11 +118,11 @@ def _show(draft: Draft, readings: list[Draft]) -> None:
     for number, reading in enumerate(readings, 1):
         changes = [m for m in sorted(reading.marks) if m not in draft.marks and m.label != "SUFFIX"]
         differences = [
-            f"{_SHOWN.get(m.label, m.label.lower())} {reading.text[m.start : m.end][:30]!r}"
+            f"{_SHOWN.get(m.label, m.label.lower())} {_shortened(reading.text[m.start : m.end])!r}"
             for m in changes[:4]
         ]
         differences = differences or [
-            f"without {draft.text[m.start : m.end][:30]!r}"
+            f"without {_shortened(draft.text[m.start : m.end])!r}"
             for m in draft.wholes
             if m not in reading.marks
         ]
@@ -139,3 +139,8 @@ def _coloured(draft: Draft) -> str:
         ]
         at = mark.end
     return "".join(pieces) + text[at:]
+
+
+def _shortened(text: str) -> str:
+    """Readings differ in where a span begins or ends, so both ends stay."""
+    return text if len(text) <= 35 else f"{text[:16]}...{text[-16:]}"
