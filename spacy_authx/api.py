@@ -17,7 +17,6 @@ from .pipeline.splitting import text_of
 from .plumbing.files import read_bytes, sha256_of
 from .plumbing.replacing import replacing
 from .readers.dispatch import read_document
-from .readers.own_output import require_no_answers
 from .readers.read_options import ReadOptions
 from .records.reference import Reference
 from .records.result import Result, unread_message
@@ -54,7 +53,6 @@ def write(
 ) -> None:
     """Save Docs, results or references, in a format or in that of the path's extension."""
     writer = writer_of(choose_format(format, Path(path)))
-    require_no_answers(Path(path))
     with replacing(Path(path)) as stream:
         writer(_as_results([results] if isinstance(results, Writable) else results), stream)
 

@@ -180,7 +180,8 @@ def test_answers_are_never_replaced(out, tmp_path):
     labels = tmp_path / "labels.jsonl"
     run("review", out, "-o", labels, input=b"aq")
     of_names = ["kb", "build", SAMPLE / "names.tsv"], ["kb", "match", REFERENCES[0]]
-    for command in (["parse", "in"], ["convert", out], ["authors", out], *of_names):
+    of_results = ["parse", "in"], ["convert", out], ["authors", out]
+    for command in (*of_results, *of_names, ["evaluate", SAMPLE]):
         assert "holds answers" in run(*command, "-o", labels, status=1).stderr
     with pytest.raises(spacy_authx.AuthxError, match="holds answers"):
         spacy_authx.write([], labels)

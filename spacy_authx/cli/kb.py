@@ -41,8 +41,7 @@ def build(
     from ..names.sources.syntaxes import SUFFIXES, SourceOptions
     from ..plumbing.folders import files_in
     from ..plumbing.plain_text import read_text
-    from ..plumbing.replacing import replacing, require_apart
-    from ..readers.own_output import require_no_answers
+    from ..plumbing.replacing import replacing, require_apart, require_no_answers
 
     require_no_answers(output)
     require_apart(output, (file for source in sources for file in files_in(source, SUFFIXES)))
@@ -88,11 +87,9 @@ def match(
     """Draw the names that match in a reference, and the constraint that each word gets."""
     from ..names.knowledge_base import load_lexicon
     from ..plumbing.replacing import replacing, require_apart
-    from ..readers.own_output import require_no_answers
     from ..training.constraints import explain
     from ..training.recipe import ConstraintSettings
 
-    require_no_answers(output)
     require_apart(output, names or ())
     settings = ConstraintSettings(matches="all", abstain=False) if thesis else ConstraintSettings()
     graph, reasons = explain(reference, load_lexicon(names or "packaged"), settings)

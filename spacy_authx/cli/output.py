@@ -11,8 +11,7 @@ from typing import Any, BinaryIO, cast
 from ..errors import AuthxError
 from ..export.formats import choose_format
 from ..plumbing.files import STDIN
-from ..plumbing.replacing import replacing
-from ..readers.own_output import require_no_answers
+from ..plumbing.replacing import replacing, require_no_answers
 
 
 def file_of(output: Path | None) -> Path | None:

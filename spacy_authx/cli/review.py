@@ -37,8 +37,7 @@ def review(
     from ..extraction.parsing import parse
     from ..plumbing.files import STDIN
     from ..plumbing.folders import files_in
-    from ..plumbing.replacing import locked, replacing, require_apart
-    from ..readers.own_output import require_no_answers
+    from ..plumbing.replacing import locked, replacing, require_apart, require_no_answers
     from ..training.corpora.loading import read_papers, read_references
     from ..training.review import dialogue
     from ..training.review.answers import Answers

@@ -1,6 +1,7 @@
 """Replace a file or a folder in one step, so that an interruption leaves the old one whole."""
 
 import os
+import re
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -8,6 +9,10 @@ from pathlib import Path
 from typing import BinaryIO
 
 from ..errors import AuthxError
+from .files import MEGABYTE
+from .plain_text import ascii_in
+
+_ANSWER = re.compile(r'[{,]\s*"answer": ?"(?:accept|reject|ignore)"')
 
 
 @contextmanager
@@ -37,7 +42,9 @@ def locked(path: Path) -> Iterator[None]:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
+def replacing(path: Path, *, keeps_answers: bool = False) -> Iterator[BinaryIO]:
+    if not keeps_answers:
+        require_no_answers(path)
     if is_device(path):
         with path.open("wb") as stream:
             yield stream
@@ -106,6 +113,16 @@ def require_apart(output: Path | None, inputs: Iterable[Path]) -> None:
         raise AuthxError(f"The output {output} is a folder. Name a file.")
     if any(path.exists() and path.samefile(output) for path in inputs):
         raise AuthxError(f"The output {output} is also an input. Choose another name.")
+
+
+def require_no_answers(output: Path | None) -> None:
+    """Reviewed labels are a person's work. A long job asks before it begins."""
+    if not output or not output.is_file():
+        return
+    with output.open("rb") as stream:
+        head = ascii_in(stream.read(MEGABYTE))
+    if _ANSWER.search(head):
+        raise AuthxError(f"{output} holds answers, which would be lost. Choose another name.")
 
 
 def _beside(path: Path, ending: str) -> Path:

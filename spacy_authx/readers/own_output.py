@@ -1,10 +1,7 @@
 """Tell what this program writes from a paper, whatever the file is called."""
 
 import re
-from pathlib import Path
 
-from ..errors import AuthxError
-from ..plumbing.files import MEGABYTE
 from ..plumbing.plain_text import ascii_in
 
 ARE_RESULTS = "These are saved results. Use `convert` or `authors`."
@@ -22,20 +19,9 @@ _SIGNS = {
     r'name="generator" content="spacy-authx"|<p>Extracted by spacy-authx</p>': EXPORT,  # HTML, TEI
     r"\APK.{1,30}header\.json": EXPORT,  # models and knowledge bases
 }
-_ANSWER = re.compile(r'[{,]\s*"answer": ?"(?:accept|reject|ignore)"')
 
 
 def why_no_paper(head: bytes) -> str | None:
     """One of the messages above, from how a file begins. None if it is no output."""
     text = ascii_in(head)
     return next((message for sign, message in _SIGNS.items() if re.search(sign, text, re.M)), None)
-
-
-def require_no_answers(output: Path | None) -> None:
-    """Reviewed labels are a person's work, and are never replaced."""
-    if output and output.is_file():
-        with output.open("rb") as stream:
-            if _ANSWER.search(ascii_in(stream.read(MEGABYTE))):
-                raise AuthxError(
-                    f"{output} holds answers, which would be lost. Choose another name."
-                )

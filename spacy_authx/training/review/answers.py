@@ -27,6 +27,6 @@ class Answers:
 
     def _save(self) -> None:
         """People give a few thousand answers at most, so the whole file is replaced each time."""
-        with replacing(self.path) as stream:
+        with replacing(self.path, keeps_answers=True) as stream:
             stream.write(self._earlier.rstrip() + b"\n" if self.answered else b"")
             stream.writelines(task.to_line() for task in self._new)
