@@ -217,6 +217,7 @@ def test_every_printed_form_matches(printed, tmp_path):
     "source",
     [
         "Vorname;Namenszusatz;Nachname\nKlaus;Freiherr von;Beyme\nUta;Dr.;Ost\n",
+        "Vorname;Namenszusatz;Nachname\nKlaus;von;von Beyme\nUta;;Ost\nEva;von;\n",
         """<record><datafield tag="100"><subfield code="a">Beyme, Klaus von</subfield></datafield>
         <datafield tag="700" ind1="3"><subfield code="a">Fugger, Familie</subfield></datafield>
         <datafield tag="700" ind1="1"><subfield code="a">Ost, Uta</subfield></datafield></record>""",

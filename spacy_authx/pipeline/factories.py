@@ -88,9 +88,8 @@ def make_scorer() -> Callable:
 
 
 def _score(examples: Iterable[Example], **settings: Any) -> dict[str, Any]:
-    from .scorer import (
-        score_examples,
-    )  # It brings the trainer's imports, which tagging does without.
+    # It brings the trainer's imports, which tagging does without.
+    from .scorer import score_examples
 
     return score_examples(examples, **settings)
 

@@ -7,3 +7,9 @@ PARTICLES = frozenset(
     te af av el al bin ibn op los las""".split()
 )
 TRAILING_PARTICLES = re.compile(rf"(?:\s+(?:{'|'.join(sorted(PARTICLES))}|v\.|d\.|d['’]))+$")
+
+
+def particle_in(title: str) -> str:
+    """The "von" of "Freiherr von", or nothing."""
+    found = TRAILING_PARTICLES.search(f" {title}")
+    return found[0].strip() if found else ""

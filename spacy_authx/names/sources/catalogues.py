@@ -7,7 +7,7 @@ from typing import Any, BinaryIO
 
 from lxml import etree
 
-from ...words.particles import TRAILING_PARTICLES
+from ...words.particles import TRAILING_PARTICLES, particle_in
 from .counted_names import CountedName, Skipped, inverted_names
 
 _PERSONS = re.compile(
@@ -45,8 +45,8 @@ def _marc_name(field: Any) -> str:
     name = next((text for code, text in subfields if code == "a"), "")
     if TRAILING_PARTICLES.search(name) or name[:1].islower():
         return name
-    particles = (TRAILING_PARTICLES.search(f" {text}") for code, text in subfields if code == "c")
-    return name + next((particle[0] for particle in particles if particle), "")
+    particles = (particle_in(text) for code, text in subfields if code == "c")
+    return name + next((f" {particle}" for particle in particles if particle), "")
 
 
 def _without_closing_signs(text: str) -> str:

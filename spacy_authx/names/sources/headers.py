@@ -45,9 +45,8 @@ def columns_of(row: list[str]) -> Columns | None:
     if family and given:
         return Columns(tuple(zip(family, given, strict=False)), count, particles=particle)
     if persons and (family or given):  # Beside a column for one part, "Name" is the other.
-        return Columns(
-            (((family or persons)[0], (given or persons)[0]),), count, particles=particle
-        )
+        parts = (family or persons)[0], (given or persons)[0]
+        return Columns((parts,), count, particles=particle)
     if counts and (family or given):
         raise ReadError("unreadable", 'Its header needs both a "family" and a "given" column.')
     return Columns(counts=count, persons=tuple(persons)) if persons else None

@@ -10,9 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ...errors import ReadError
-from ...words.particles import TRAILING_PARTICLES
+from ...words.particles import particle_in
 from ...words.tokens import Tokens
 from ..lexicon import Lexicon
+from ..persons import particles_first
 from .counted_names import CountedName, Skipped, inverted_names
 from .headers import Columns, columns_of
 
@@ -48,12 +49,12 @@ def read_table(text: str, skipped: Skipped) -> Iterator[CountedName]:
         for column in columns.persons:
             for family, given, _ in inverted_names(cells.get(column, ""), skipped):
                 yield family, given, count
-        # That column also holds titles, such as "Freiherr von".
-        if particle := TRAILING_PARTICLES.search(f" {cells.get(columns.particles, '')}"):
-            column = columns.parts[0][0]
-            cells[column] = f"{particle[0].strip()} {cells.get(column, '')}"
-        for family_column, given_column in columns.parts:
+        for number, (family_column, given_column) in enumerate(columns.parts):
             family, given = cells.get(family_column, ""), cells.get(given_column, "")
+            if number == 0 and columns.particles in cells and family[:1].isupper():
+                family, given = particles_first(
+                    family, given, particle_in(cells[columns.particles])
+                )
             if given or (family and not _TOTAL.fullmatch(family)):
                 yield family, given, count
 
