@@ -1,50 +1,124 @@
-"""Train the packaged token tagger, and build its lexicon."""
+"""Train the packaged token tagger and BERT's adapter.
 
-import random
-from dataclasses import replace
+Each stage keeps its result in the work folder, and a second run goes on where the first stopped.
+"""
+
+import importlib
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
+import msgspec
+import numpy as np
 import typer
 
-from scripts.corpora.cora import without_cora
 from scripts.corpora.data import Data
-from scripts.corpora.stock import real_stock
-from scripts.invent.references import invent_references
-from spacy_authx.chain.layers import build_crf
-from spacy_authx.plumbing.packaged import LEXICON_FILE, TAGGER_FILE
-from spacy_authx.training.recipe import Recipe
-from spacy_authx.training.trainer import train
+from scripts.encoders.calibrating import fit_calibration, judge
+from scripts.encoders.lessons import SCHEME
+from scripts.encoders.material import Material
+from scripts.encoders.student import train_student
+from scripts.encoders.teaching import teach
+from spacy_authx.chain.labeller import Labeller
+from spacy_authx.chain.layers import build_crf, get_param, set_param
+from spacy_authx.extraction.tagging import large
+from spacy_authx.extraction.tagging.large import LargeEncoder, find_bert
+from spacy_authx.extraction.tagging.tagger import Tagger
+from spacy_authx.features.feature_sets import FEATURE_SETS
+from spacy_authx.features.featurizer import Featurizer
+from spacy_authx.plumbing.archives import pack, unpack
+from spacy_authx.plumbing.packaged import ADAPTER_FILE, LEXICON_FILE, TAGGER_FILE
+from spacy_authx.plumbing.progress import progress
+from spacy_authx.plumbing.replacing import replacing
+from spacy_authx.records.labelled import LabelledText
 
-# EXCITE's weight is 1. Its papers are the most like those of our users.
-OTHER_WEIGHT, INVENTED_WEIGHT = 0.25, 0.25
-N_INVENTED, N_UNLABELLED = 16_000, 6_000
+TEACHER_CHAPTERS, STUDENT_CHAPTERS = 80, 160
+TAUGHT_AT_ONCE = 2000
+BERT_SHARE = 0.6
 
 
-def main(
-    folder: Path, output: Path, ge_weight: float = 0.003, variance: float = 0.4, steps: int = 100
-) -> None:
-    data, chance = Data(folder), random.Random(0)
-    stock = real_stock(data.names, data.other_labelled + data.excite)
-    corpus = [
-        *data.excite,
-        *(replace(text, weight=OTHER_WEIGHT) for text in data.other_labelled),
-        *(
-            replace(text, weight=INVENTED_WEIGHT)
-            for text in invent_references(stock, chance, N_INVENTED)
-        ),
-        *without_cora(chance.sample(data.unlabelled, N_UNLABELLED), folder / "labelled/cora"),
-    ]
-    recipe = Recipe(
-        ge_weight=ge_weight, variance=variance, max_steps=steps, max_features=160_000, tolerance=0
-    )
-    tagger = train(corpus, data.names.lexicon, build_crf(), recipe)
-    output.mkdir(parents=True, exist_ok=True)
+@dataclass
+class Stages:
+    material: Material
+    work: Path
+
+    def kept(self, name: str, make: Callable[[], bytes]) -> bytes:
+        if not (self.work / name).exists():
+            content = make()
+            with replacing(self.work / name) as stream:
+                stream.write(content)
+        return (self.work / name).read_bytes()
+
+    def kept_texts(self, name: str, make: Callable[[], list[LabelledText]]) -> list[LabelledText]:
+        content = self.kept(name, lambda: msgspec.json.encode(make()))
+        return msgspec.json.decode(content, type=list[LabelledText])
+
+    @cached_property
+    def rendered(self) -> list[LabelledText]:
+        return self.kept_texts("rendered.json", self.material.render)
+
+    @cached_property
+    def teacher(self) -> bytes:
+        def train() -> bytes:
+            from scripts.encoders.teacher import train_teacher
+
+            course, checkpoint = self.material.for_teacher(self.rendered), self.work / "teacher.pt"
+            settings, adapter = train_teacher(find_bert(), course, TEACHER_CHAPTERS, checkpoint)
+            settings |= {"share": BERT_SHARE, "calibration": [0.0, 0.0, 1.0]}
+            return pack(large.CONTENT, large.VERSION, settings, adapter)
+
+        return self.kept("teacher.zip", train)
+
+    @cached_property
+    def labeller(self) -> Labeller:
+        """It has only transitions. Its features are for users to add."""
+        labeller = Labeller.untrained(build_crf(), SCHEME.legal, np.zeros(0, np.uint64))
+        set_param(labeller.model, "T", unpack(self.teacher, large.CONTENT, large.VERSION)[1]["T"])
+        labeller.round_weights()
+        return labeller
+
+    @cached_property
+    def taught(self) -> list[LabelledText]:
+        texts = self.kept_texts("untaught.json", self.material.for_teacher_to_label)
+        bert, transitions = LargeEncoder(self.teacher), get_param(self.labeller.model, "T")
+        starts, taught = range(0, len(texts), TAUGHT_AT_ONCE), []
+        with progress("Labelling", len(starts), logged=True) as advance:
+            for start in starts:
+                part = teach(bert, transitions, texts[start : start + TAUGHT_AT_ONCE])
+                taught += self.kept_texts(f"taught/{start}.json", lambda part=part: list(part))
+                advance(f"{len(taught)} references")
+        return taught
+
+    @cached_property
+    def student(self) -> Tagger:
+        lexicon = self.material.data.names.lexicon
+
+        def train() -> bytes:
+            featurizer = Featurizer(FEATURE_SETS["encoded"], lexicon)
+            course = self.material.for_student(self.rendered, self.taught)
+            transitions, checkpoint = get_param(self.labeller.model, "T"), self.work / "student.zip"
+            encoder = train_student(featurizer, course, STUDENT_CHAPTERS, transitions, checkpoint)
+            return Tagger(SCHEME, featurizer, self.labeller, encoder).to_files()[TAGGER_FILE]
+
+        return Tagger.load(self.kept(TAGGER_FILE, train), lexicon)
+
+
+def main(folder: Path, output: Path, work: Path = Path("training/tagger"), fold: int = 0) -> None:
+    material = Material(Data(folder), fold)
+    small, adapter = (stages := Stages(material, work)).student, stages.teacher
+    sys.path.append(str(folder.parent))
+    scorer = importlib.import_module("score_records")
+    small.encoder.calibration = fit_calibration(*judge(small, material.held_out, scorer))
+    tagger = small.enlarged(adapter)
+    tagger.large.calibration = fit_calibration(*judge(tagger, material.held_out, scorer))
+
     files = tagger.to_files()
-    (output / TAGGER_FILE).write_bytes(files[TAGGER_FILE])
+    output.mkdir(parents=True, exist_ok=True)
+    for name in (TAGGER_FILE, ADAPTER_FILE, LEXICON_FILE):
+        (output / name).write_bytes(files[name])
     if tagger.lexicon.is_of_format_1:  # That one is in the package already.
-        (output / LEXICON_FILE).unlink(missing_ok=True)
-    else:
-        (output / LEXICON_FILE).write_bytes(files[LEXICON_FILE])
+        (output / LEXICON_FILE).unlink()
 
 
 if __name__ == "__main__":

@@ -2,11 +2,15 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 
 from scripts.corpora.anystyle import read_anystyle
-from scripts.corpora.cora import without_cora
+from scripts.corpora.measured import Measured
+from scripts.corpora.partial import read_decisions, read_linked_books, read_scielo
 from scripts.corpora.tei import read_footnote_citations, read_grobid
+from scripts.corpora.wild import Item, read_items
+from scripts.labelling.store import invented_items, own_items
 from scripts.marked import stripped
 from spacy_authx.extraction.segmenting.gathering import one_for_each_line
 from spacy_authx.names.knowledge_base import KnowledgeBase
@@ -45,11 +49,50 @@ class Data:
             *read_anystyle(labelled / "anystyle"),
             *read_footnote_citations(labelled / "mpilhlt-footnotes"),
         ]
-        return without_cora(map(stripped, texts), labelled / "cora")
+        return self.measured.without(map(stripped, texts))
+
+    @cached_property
+    def measured(self) -> Measured:
+        return Measured(self.folder)
+
+    @cached_property
+    def scielo(self) -> list[LabelledText]:
+        return self.measured.without(read_scielo(self.folder / "labelled/scielo.jsonl.gz"))
+
+    @cached_property
+    def linked_books(self) -> list[LabelledText]:
+        texts = read_linked_books(self.folder / "labelled/linkedbooks.jsonl.gz")
+        return self.measured.without(texts)
+
+    @cached_property
+    def decisions(self) -> list[LabelledText]:
+        return read_decisions(self.folder / "labelled/german-ler.jsonl.gz")
+
+    @cached_property
+    def real(self) -> list[LabelledText]:
+        """Every real reference that may be trained on, with whatever labels its corpus has."""
+        others = self.other_labelled, self.scielo, self.linked_books, self.decisions
+        return list(chain(self.excite, *others, self.unlabelled))
+
+    @cached_property
+    def wild(self) -> list[Item]:
+        return read_items(self.folder / "wild/train.jsonl")
+
+    @cached_property
+    def own(self) -> list[Item]:
+        """The real references that we have labelled."""
+        return own_items(text.text for text in self.real)
+
+    @cached_property
+    def invented(self) -> list[Item]:
+        return invented_items()
 
     @cached_property
     def unlabelled(self) -> list[LabelledText]:
-        return list(read_references(self.folder / "unlabelled"))
+        return self.measured.without(read_references(self.folder / "unlabelled"))
+
+    def unlabelled_from(self, name: str) -> list[LabelledText]:
+        return self.measured.without(read_references(self.folder / f"unlabelled/{name}.txt.gz"))
 
     @cached_property
     def lists(self) -> list[list[str]]:

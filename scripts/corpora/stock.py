@@ -16,6 +16,15 @@ def language_of(text: str) -> str:
     return "de" if _GERMAN.search(text) else "en"
 
 
+def real_people(names: Iterable[tuple[str, str, int]]) -> list[tuple[str, str]]:
+    people = [
+        (family, given)
+        for family, given, _ in names
+        if all(_NAME.fullmatch(part) and part.istitle() for part in (family, given))
+    ]
+    return random.Random(0).sample(people, min(len(people), 50_000))
+
+
 def real_stock(
     names: Iterable[tuple[str, str, int]],
     labelled: Sequence[LabelledText],
@@ -33,18 +42,7 @@ def real_stock(
             sorted_out[language_of(text)].append(text)
         return sorted_out
 
-    people = [
-        (family, given)
-        for family, given, _ in names
-        if _NAME.fullmatch(family)
-        and _NAME.fullmatch(given)
-        and family.istitle()
-        and given.istitle()
-    ]
-    stock, given_names = (
-        Stock(random.Random(0).sample(people, min(len(people), 50_000))),
-        set(GIVEN_NAMES),
-    )
+    stock, given_names = Stock(real_people(names)), set(GIVEN_NAMES)
     given_names |= {given for _, given in stock.people}
     bodies = [
         name

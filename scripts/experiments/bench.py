@@ -94,7 +94,7 @@ class Bench:
     def word_figures(self, tagger: Tagger, only_whether: bool = False) -> dict[str, float]:
         """The thesis's measure, on the German lists: B-FN, B-LN, I-FN and I-LN of each word."""
         texts, counts = self.dev("1-German*"), Counts()
-        tokens, lattice = tagger.lattice([text.text for text in texts])
+        tokens, lattice, *_ = tagger.analyse([text.text for text in texts])
         labels = lattice.labels[tagger.labeller.decode(lattice)]
         facts, begins = tagger.scheme.facts[labels], np.zeros(len(labels), bool)
         begins[Units.of(tokens, tagger.scheme, labels).starts] = True

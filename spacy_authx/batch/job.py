@@ -4,11 +4,10 @@ import gc
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, lru_cache
 from itertools import pairwise
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from ..errors import ReadError, Status, is_failure
-from ..extraction.model_files import model_fingerprint
+from ..extraction.model_files import Model, find_model_files, model_fingerprint
 from ..readers.read_options import ReadOptions
 from ..records.result import Result
 from .outcome import Source
@@ -37,18 +36,23 @@ def release() -> str:
 
 @dataclass(frozen=True)
 class Job:
-    model: Path | None = None
+    model: Model = None
     input: Literal["auto", "references"] = "auto"
     reading: ReadOptions = field(default_factory=ReadOptions)
     n_best: int = 0
     min_confidence: float = 0.0
     timeout: float | None = None
     max_memory: float = 4000  # MB
+    bert: str | None = None  # its folder, for a large model
+
+    @cached_property
+    def is_large(self) -> bool:
+        return find_model_files(self.model).adapter is not None
 
     @property
     def seconds(self) -> float:
         """The time for one file."""
-        return self.timeout or (3600 if self.reading.ocr else 300)
+        return self.timeout or (3600 if self.reading.ocr or self.is_large else 300)
 
     def prepare(self) -> None:
         """Raise whatever would fail for every file."""
@@ -58,7 +62,10 @@ class Job:
             require_tesseract(self.reading.ocr_languages)
         from ..readers.text import document_from_text
 
-        self._extractor().references([document_from_text(_WARM_UP)])
+        extractor = self._extractor()
+        if extractor.tagger.large:
+            extractor.tagger.large.load()
+        extractor.references([document_from_text(_WARM_UP)])
 
     def run(self, source: Source, sha256: str | None) -> Result:
         from ..readers.dispatch import read_document
@@ -132,18 +139,18 @@ class Job:
         return model_fingerprint(self.model)
 
     def _extractor(self) -> "Extractor":
-        loaded = _load(self.model, self._fingerprint)
+        loaded = _load(self.model, self.bert, self._fingerprint)
         return replace(
             loaded, input=self.input, n_best=self.n_best, min_confidence=self.min_confidence
         )
 
 
 @lru_cache(2)
-def _load(model: Path | None, fingerprint: str) -> "Extractor":
+def _load(model: Model, bert: str | None, fingerprint: str) -> "Extractor":
     """The fingerprint tells a folder that was trained anew from the one that is loaded."""
     from ..extraction.extractor import Extractor
 
-    return Extractor.load(model)
+    return Extractor.load(model, bert)
 
 
 def _looks_wrapped(lines: list[str]) -> bool:

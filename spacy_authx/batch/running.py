@@ -15,6 +15,8 @@ from .pool import Pool, available_cores
 LOOKAHEAD = 32
 # Text is parsed quicker than a worker starts, until there is this much of it.
 SMALL_TEXT = 2_000_000
+# Unless more are asked for, since each has its own copy of BERT.
+LARGE_WORKERS = 4
 
 
 def run(
@@ -22,7 +24,12 @@ def run(
 ) -> Generator[Outcome, None, None]:
     if not sources:
         return
-    jobs = min(jobs or available_cores(), len(sources))
+    if job.is_large and not scheduler:
+        from ..extraction.tagging.large import find_bert
+
+        find_bert(job.bert)  # Any download happens here, once, and with no limit on its time.
+    most = LARGE_WORKERS if job.is_large else len(sources)
+    jobs = min(jobs or min(available_cores(), most), len(sources))
     if job.input == "references" and not scheduler and (jobs == 1 or _size(sources) < SMALL_TEXT):
         # `parse` opens no PDF, so there is nothing to guard against.
         yield from (Outcome.of(job.run(source, source.sha256())) for source in sources)

@@ -36,11 +36,15 @@ class Labeller:
     def legal(self) -> np.ndarray:
         return chain_layer(self.model).attrs["legal"]
 
-    def encode(self, hashes: np.ndarray, offsets: np.ndarray) -> Sequences:
-        return Sequences(self.index.find(hashes), offsets)
+    def encode(
+        self, hashes: np.ndarray, offsets: np.ndarray, encoded: np.ndarray | None = None
+    ) -> Sequences:
+        return Sequences(self.index.find(hashes if self.index else hashes[:, :0]), offsets, encoded)
 
-    def lattice(self, hashes: np.ndarray, offsets: np.ndarray) -> Lattice:
-        return self.model.predict(self.encode(hashes, offsets))
+    def lattice(
+        self, hashes: np.ndarray, offsets: np.ndarray, encoded: np.ndarray | None = None
+    ) -> Lattice:
+        return self.model.predict(self.encode(hashes, offsets, encoded))
 
     def decode(self, lattice: Lattice) -> np.ndarray:
         """The states of the best path or, if the model asks for it, the best at each position."""
@@ -56,6 +60,16 @@ class Labeller:
         get_param(wider.model, "W")[rows] = get_param(self.model, "W")
         get_param(wider.model, "T")[:] = get_param(self.model, "T")
         wider.counts[rows] = self.counts
+        return wider
+
+    def with_labels(self, legal: np.ndarray, unlikeliness: float) -> "Labeller":
+        """A copy with further labels after its own, of a model with one column for each label."""
+        wider, n = Labeller.untrained(self.model, legal, self.index.keys), len(self.legal) - 1
+        get_param(wider.model, "W")[:, :n] = get_param(self.model, "W")
+        own, transitions = np.r_[:n, -1], get_param(wider.model, "T")
+        transitions[:] = -unlikeliness
+        transitions[np.ix_(own, own)] = get_param(self.model, "T")
+        wider.counts = self.counts.copy()
         return wider
 
     def round_weights(self) -> None:

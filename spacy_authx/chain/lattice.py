@@ -59,6 +59,15 @@ class Lattice:
         return self._viterbi[1]
 
     @property
+    def best_probabilities(self) -> np.ndarray:
+        """For each sequence, that of its best path."""
+        filled = np.diff(self.offsets) > 0
+        tops = np.zeros(len(filled))
+        ends = self._viterbi[0][self.offsets[1:][filled] - 1] + self.transitions[:-1, -1]
+        tops[filled] = ends.max(axis=1)
+        return np.exp(np.minimum(tops - self.log_totals, 0))
+
+    @property
     def alpha(self) -> np.ndarray:
         """This and the next two are the sweeps that `kernels` defines."""
         return self._forward[0]

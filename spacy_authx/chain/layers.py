@@ -99,19 +99,21 @@ def forward(model: ChainModel, X: Sequences, is_train: bool) -> tuple[Lattice, C
     kernels.add_rows(width, X.features, W, scores)
     if states.columns is not None:
         scores = scores @ states.columns
+    if X.encoded is not None:
+        scores += X.encoded
     transitions = np.where(states.legal, T[ties], -np.inf)
 
     def backprop(d_lattice: Gradient) -> None:
         d_scores = d_lattice.scores.astype(W.dtype)
         if states.columns is not None:
             d_scores = d_scores @ states.columns.T
-        kernels.spread_rows(width, X.features, d_scores, _gradient(model, "W"))
-        np.add.at(_gradient(model, "T"), ties, d_lattice.transitions.astype(T.dtype))
+        kernels.spread_rows(width, X.features, d_scores, gradient_of(model, "W"))
+        np.add.at(gradient_of(model, "T"), ties, d_lattice.transitions.astype(T.dtype))
 
     return Lattice(scores, transitions, X.offsets, states.labels, unrolled=is_train), backprop
 
 
-def _gradient(model: ChainModel, name: str) -> np.ndarray:
+def gradient_of(model: Model, name: str) -> np.ndarray:
     """The array to add to. A batch touches few rows, so `inc_grad` would waste its time."""
     if not model.has_grad(name):
         model.set_grad(name, cast(FloatsXd, np.zeros_like(model.get_param(name))))

@@ -19,6 +19,8 @@ class Window(NamedTuple):
 class Sequences:
     features: np.ndarray  # int32 [positions, slots]: rows of the weights, or -1 for none
     offsets: np.ndarray  # int64 [sequences + 1]: sequence n is offsets[n]:offsets[n + 1]
+    # float32 [positions, labels]: what a frozen encoder adds to the scores of the features.
+    encoded: np.ndarray | None = None
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
@@ -31,10 +33,19 @@ class Sequences:
 
     def __getitem__(self, window: Window) -> "Sequences":
         offsets = self.offsets[window.sequences.start : window.sequences.stop + 1]
-        return Sequences(self.features[window.positions], offsets - offsets[0])
+        encoded = None if self.encoded is None else self.encoded[window.positions]
+        return Sequences(self.features[window.positions], offsets - offsets[0], encoded)
 
 
 def offsets_of(lengths: np.ndarray | list[int]) -> np.ndarray:
     offsets = np.zeros(len(lengths) + 1, np.int64)
     np.cumsum(lengths, out=offsets[1:])
     return offsets
+
+
+def mean_of_each(rows: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+    """From [positions, columns] to [sequences, columns]. An empty sequence has zeros."""
+    lengths = np.diff(offsets)
+    means, filled = np.zeros((len(lengths), rows.shape[1])), lengths > 0
+    means[filled] = np.add.reduceat(rows, offsets[:-1][filled]) / lengths[filled, None]
+    return means

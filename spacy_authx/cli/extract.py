@@ -28,6 +28,7 @@ def _command(name: str, summary: str, input: Literal["auto", "references"]) -> C
         output: o.Output = None,
         format: o.Format = None,
         model: o.Model = None,
+        bert: o.Bert = None,
         jobs: o.Jobs = None,
         min_confidence: MinConfidence = 0.0,
         n_best: NBest = 0,
@@ -44,14 +45,14 @@ def _command(name: str, summary: str, input: Literal["auto", "references"]) -> C
         max_line_length: o.MaxLineLength = ReadOptions.max_line_length,
     ) -> None:
         from ..batch.job import Job
-        from ..extraction.model_files import locate_pipeline
+        from ..extraction.model_files import choose_model
         from .batches import run_batch
 
         reading = ReadOptions(
             reader, ocr, ocr_languages, password, max_megabytes, max_pages, max_line_length
         )
-        pipeline = locate_pipeline(model) if model else None
-        job = Job(pipeline, input, reading, n_best, min_confidence, timeout, max_memory)
+        chosen = choose_model(model)
+        job = Job(chosen, input, reading, n_best, min_confidence, timeout, max_memory, bert)
         run_batch(job, inputs, output, format, jobs=jobs, scheduler=scheduler, resume=resume)
 
     command.__name__, command.__doc__ = name, summary

@@ -22,8 +22,12 @@ Format = Annotated[
     str | None, Option(help=f"{', '.join(FORMATS)}. By default, as the extension of -o says.")
 ]
 Model = Annotated[
-    Path | None,
-    Option(help="A trained pipeline's folder or package, in place of the packaged model."),
+    str | None,
+    Option(help='"large", or a trained pipeline\'s folder or package, in place of the default.'),
+]
+Bert = Annotated[
+    str | None,
+    Option(metavar="FOLDER", help="A copy of multilingual BERT, for the large model."),
 ]
 Jobs = Annotated[int | None, Option(min=1, help="Worker processes. By default, one for each core.")]
 Reader = Annotated[str, Option(help="pdfium, or the slower pdfminer.")]
@@ -31,7 +35,8 @@ Ocr = Annotated[bool, Option("--ocr", help="Read pages that have no text with Te
 OcrLanguages = Annotated[str, Option(help="Tesseract's languages.")]
 Password = Annotated[str | None, Option(envvar="SPACY_AUTHX_PASSWORD", help="For encrypted PDFs.")]
 Timeout = Annotated[
-    float | None, Option(min=0.001, help="Seconds for one file: 300, or 3600 with --ocr.")
+    float | None,
+    Option(min=0.001, help="Seconds for one file: 300, or 3600 with --ocr or the large model."),
 ]
 MaxMemory = Annotated[float, Option(min=1, help="Megabytes for one worker.")]
 MaxMegabytes = Annotated[float, Option(min=0, help="The largest file.")]

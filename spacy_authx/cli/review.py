@@ -27,6 +27,7 @@ def review(
     papers: Annotated[Paths, Option(help="Read these as papers, even if they are text.")] = None,
     references: Annotated[Paths, Option(help="Read these as one reference on each line.")] = None,
     model: o.Model = None,
+    bert: o.Bert = None,
     limit: Annotated[int | None, Option(min=1, help="Stop after this many references.")] = None,
     queue: Annotated[
         Path | None, Option(help="Ask nothing; write the queue here in Prodigy's format.")
@@ -34,6 +35,7 @@ def review(
 ) -> None:
     """Label the references that the model is least sure of. `train --labels` takes the answers."""
     from ..extraction.extractor import Extractor
+    from ..extraction.model_files import choose_model
     from ..extraction.parsing import parse
     from ..plumbing.files import STDIN
     from ..plumbing.folders import files_in
@@ -56,7 +58,7 @@ def review(
     require_no_answers(queue)
     require_apart(queue, [*papers, *references, output])
     with locked(queue or output):  # Two reviews would each save over the other's answers.
-        answers, tagger = Answers(output), Extractor.load(model).tagger
+        answers, tagger = Answers(output), Extractor.load(choose_model(model), bert).tagger
         texts = [text.text for path in references for text in read_references(path)]
         texts += [text.text for text in read_papers(papers)]
         if not texts:

@@ -11,12 +11,24 @@ from bibtexparser.model import Entry, Field
 from ..plumbing.plain_text import printable
 from ..records.reference import Name, Reference
 from ..records.result import Result
-from .fields import filled_fields, page_range
+from .fields import filled_fields, page_range, series_of
 from .keys import keyed_chunks
 
-_TYPES = {"article": "article", "chapter": "incollection", "book": "book"}
-_RENAMED = {"issue": "number", "place": "address"}
-_SPECIAL_FIELDS = ("title", "container", "pages", "doi", "url")
+# Where BibTeX has no type or field, these are biblatex's.
+_TYPES = {
+    "article": "article", "chapter": "incollection", "book": "book",
+    "conference-paper": "inproceedings", "thesis": "phdthesis", "report": "techreport",
+    "webpage": "online", "newspaper": "article", "dataset": "dataset", "software": "software",
+    "case": "jurisdiction", "law": "legislation",
+}  # fmt: skip
+_RENAMED = {
+    "container_author": "bookauthor", "issue": "number", "series_number": "number",
+    "place": "address", "original_year": "origdate", "accessed": "urldate", "genre": "type",
+    "arxiv": "eprint",
+}  # fmt: skip
+_CONTAINERS = {"article": "journal", "newspaper": "journal", "webpage": "organization"}
+_PUBLISHERS = {"thesis": "school", "report": "institution"}
+_SPECIAL_FIELDS = ("title", "container", "series", "pages", "doi", "url")
 # BibTeX counts braces even after a backslash, so they are spelled out.
 _ESCAPES = {sign: "\\" + sign for sign in "&%$#_"} | {
     "\\": r"\textbackslash{}", "{": r"\textbraceleft{}", "}": r"\textbraceright{}",
@@ -40,29 +52,40 @@ def _entry(key: str, reference: Reference) -> Entry:
     roles = dict(reference.roles())
     for role, names in roles.items():
         if names:
-            values[role] = " and ".join(map(_name, names))
+            values[_RENAMED.get(role, role)] = " and ".join(map(_name, names))
     # Zotero would make a person of "and others".
     if cut_short := [role for role, names in roles.items() if reference.is_cut_short(names)]:
         values["etal"] = ", ".join(cut_short)
     # The extra braces keep the capitals.
-    if reference.title:
-        values["title"] = _braced(_escaped(reference.title))
-    if reference.container:
-        field = {"article": "journal", "book": "series"}.get(reference.type or "", "booktitle")
-        if field == "series" and not reference.title:
-            field = "title"
-        values[field] = _braced(_escaped(reference.container))
+    for field, title in _titles(reference).items():
+        if title:
+            values[field] = _braced(_escaped(title))
     if reference.pages:
         values["pages"] = _escaped("--".join(filter(None, page_range(reference.pages))))
     for field, link in (("doi", reference.doi), ("url", reference.url)):
         if link:  # Styles print these as they are, so LaTeX's escapes would show.
             values[field] = _NOT_IN_LINK.sub(lambda sign: quote(sign[0]), printable(link))
+    renamed = _RENAMED | {"publisher": _PUBLISHERS.get(reference.type or "", "publisher")}
+    if reference.issue and reference.series_number:
+        renamed["series_number"] = "seriesnumber"
     for name, value in filled_fields(reference, but=_SPECIAL_FIELDS).items():
-        values[_RENAMED.get(name, name)] = _escaped(value)
+        values[renamed.get(name, name)] = _escaped(value)
+    if reference.arxiv:
+        values["archiveprefix"] = "arXiv"
+    if reference.type in ("newspaper", "archival"):
+        values["entrysubtype"] = reference.type
     if reference.text:
         values["annote"] = _escaped(reference.text)  # Styles would print a `note`.
     fields = [Field(name, _braced(value)) for name, value in values.items()]
     return Entry(_TYPES.get(reference.type or "", "misc"), key, fields)
+
+
+def _titles(reference: Reference) -> dict[str, str | None]:
+    title, container, series = reference.title, reference.container, series_of(reference)
+    if reference.type == "book" and not title:
+        title, container = container, None
+    field = _CONTAINERS.get(reference.type or "", "booktitle")
+    return {"title": title, field: None if container == series else container, "series": series}
 
 
 def _name(name: Name) -> str:

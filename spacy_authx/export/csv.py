@@ -10,13 +10,21 @@ from ..records.reference import FIELDS, Reference
 from ..records.result import Result
 
 _NAME = ("family", "given", "suffix", "literal", "confidence")
-_REFERENCE = ("page", "origin", "type", *FIELDS, "text")
+_MAIN = (
+    "page", "origin", "type", "year", "title", "container", "volume", "issue", "pages", "publisher",
+    "place", "doi", "url", "text",
+)  # fmt: skip
+# Further columns go last, so that those of users' spreadsheets stay where they are.
+_FURTHER = tuple(name for name in FIELDS if name not in _MAIN)
 _NAME_COLUMNS = ("role", *_NAME, "inherited")
-COLUMNS = ("source", "reference", *_NAME_COLUMNS, *_REFERENCE, "status", "message", "et_al")
+COLUMNS = (
+    "source", "reference", *_NAME_COLUMNS, *_MAIN, "status", "message", "et_al",
+    "record_confidence", *_FURTHER,
+)  # fmt: skip
 # A longer cell stands in its reference's first row only. Else 3,000 authors would take 150 MB.
 MAX_REPEATED = 2000
 _FORMULA = frozenset("=+-@\t\r\n＝＋－＠")
-_of_name, _of_reference = attrgetter(*_NAME), attrgetter(*_REFERENCE)
+_of_name, _of_reference = attrgetter(*_NAME), attrgetter(*_MAIN, "confidence", *_FURTHER)
 
 
 def write(results: Iterable[Result], stream: BinaryIO, separator: str = ";") -> None:
@@ -53,19 +61,24 @@ def _shown(cell: Any, decimal_mark: str) -> Any:
 
 
 def _rows(result: Result) -> Iterator[tuple]:
-    source, outcome = result.source, (result.status, result.message)
+    source, outcome, n_main = result.source, (result.status, result.message), len(_MAIN)
     if not result.references:
-        yield source, None, *_blank(_NAME_COLUMNS), *_blank(_REFERENCE), *outcome, None
+        row = dict.fromkeys(COLUMNS) | {
+            "source": source,
+            "status": outcome[0],
+            "message": outcome[1],
+        }
+        yield tuple(row.values())
     for number, reference in enumerate(result.references, 1):
         fields = _of_reference(reference)
         for name, is_cut_short in _names(reference):
-            yield source, number, *name, *fields, *outcome, is_cut_short
+            yield source, number, *name, *fields[:n_main], *outcome, is_cut_short, *fields[n_main:]
             if len(reference.text) > MAX_REPEATED:
                 fields = tuple(None if len(str(cell)) > MAX_REPEATED else cell for cell in fields)
 
 
 def _names(reference: Reference) -> Iterator[tuple[tuple, bool | None]]:
-    if not reference.authors and not reference.editors:
+    if not any(names for _, names in reference.roles()):
         yield _blank(_NAME_COLUMNS), None
     for role, names in reference.roles():
         for name in names:

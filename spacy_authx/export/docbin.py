@@ -22,9 +22,8 @@ def write(results: Iterable[Result], stream: BinaryIO) -> None:
         passages, at = [], 0
         for reference in result.references:
             text = printable(reference.text)
-            passages.append(
-                Passage(text, [(0, at)], at + len(text), reference.page, reference.origin)
-            )
+            place = reference.page, reference.origin
+            passages.append(Passage(text, [(0, at)], at + len(text), *place, label=reference.label))
             at += len(text) + 1
         tokens = PIECE.findall("\n".join(passage.text for passage in passages))
         doc = Doc(

@@ -15,6 +15,18 @@ def filled_fields(reference: Reference, but: Collection[str] = ()) -> dict[str, 
     }
 
 
+def issued(reference: Reference) -> str | None:
+    """The date, or the year if there is no date or a user has corrected only the year."""
+    date, year = reference.date, reference.year
+    return date if date and date.startswith(year or "") else year
+
+
+def series_of(reference: Reference) -> str | None:
+    """A model that knows no series gives that of a book as its container."""
+    is_series = reference.type == "book" and reference.title
+    return reference.series or (reference.container if is_series else None)
+
+
 def page_range(pages: str) -> tuple[str, str | None]:
     found = _RANGE.fullmatch(pages)
     return (found[1], found[2]) if found else (pages, None)

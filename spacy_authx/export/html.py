@@ -17,7 +17,7 @@ MOST_CITED = 30
 def write(results: Iterable[Result], stream: BinaryIO) -> None:
     before, _, after = Path(__file__).with_name("view.html").read_bytes().partition(b"DATA")
     counts = AuthorCounts()
-    stream.write(before + b'{"colors":' + _inert(COLORS) + b',"papers":[')
+    stream.write(before + b'{"colors":' + _inert(COLORS) + b',"sure":%g,"papers":[' % DOUBTFUL)
     for number, result in enumerate(results):
         counts.add(result)
         paper = result.source, result.message, list(map(_row, result.references))
@@ -27,14 +27,22 @@ def write(results: Iterable[Result], stream: BinaryIO) -> None:
 
 
 def _row(reference: Reference) -> tuple:
-    names = reference.authors + reference.editors
+    names = [name for _, own in reference.roles() for name in own]
     doubts = [
         (n.span[0], n.confidence)
         for n in names
         if n.span and n.confidence is not None and n.confidence < DOUBTFUL
     ]
     inherited = "; ".join(name.inverted() for name in names if name.inherited)
-    return reference.text, reference.page, reference.spans, doubts, inherited
+    return (
+        reference.text,
+        reference.page,
+        reference.spans,
+        doubts,
+        inherited,
+        reference.type,
+        reference.confidence,
+    )
 
 
 def _inert(data: Any) -> bytes:

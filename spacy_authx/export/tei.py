@@ -7,9 +7,9 @@ from typing import Any, BinaryIO
 from lxml import etree
 
 from ..plumbing.plain_text import printable
-from ..records.reference import Name, Reference
+from ..records.reference import PARTS_OF_WORKS, Name, Reference
 from ..records.result import Result
-from .fields import filled_fields, page_range
+from .fields import filled_fields, issued, page_range, series_of
 
 TEI = "http://www.tei-c.org/ns/1.0"
 _ID = "{http://www.w3.org/XML/1998/namespace}id"
@@ -18,8 +18,13 @@ _HEADER = """<teiHeader><fileDesc><titleStmt><title>References</title></titleStm
 source.</p></sourceDesc></fileDesc></teiHeader>"""
 # The unit of each biblScope.
 _SCOPES = {"volume": "volume", "issue": "issue"}
+_IDENTIFIERS = {"doi": "DOI", "arxiv": "arXiv", "pmid": "PMID"}
 # These have elements of their own. Any other field becomes a note of its type.
-_PLACED = ("title", "container", "doi", "url", "publisher", "place", "pages", "year", *_SCOPES)
+_PLACED = (
+    "title", "container", "url", "publisher", "place", "pages", "year", "date", "original_year",
+    "accessed", "edition", "series", "series_number", "locator", "isbn", "label", *_SCOPES,
+    *_IDENTIFIERS,
+)  # fmt: skip
 _BODY = "<body><div><p/></div></body>"  # The schema wants one before the back matter.
 
 
@@ -54,21 +59,38 @@ def _write_division(xml: Any, result: Result, numbers: Iterator[int]) -> None:
 
 def _structure(reference: Reference, number: int) -> Any:
     root = etree.Element("biblStruct", {_ID: f"b{number}"})
-    is_part = reference.type in ("article", "chapter")
+    for attribute, value in (("type", reference.type), ("n", reference.label)):
+        if value:
+            root.set(attribute, printable(value))
+    series = series_of(reference)
+    container = None if reference.container == series else reference.container
+    is_part = reference.type in PARTS_OF_WORKS or bool(container and reference.title)
     work = etree.SubElement(root, "analytic" if is_part else "monogr")
     _add(work, "title", reference.title, level="a" if is_part else "m", type="main")
     for name in reference.authors:
         _add_name(work, "author", name)
-    _add(work, "idno", reference.doi, type="DOI")
+    for field, kind in _IDENTIFIERS.items():
+        _add(work, "idno", getattr(reference, field), type=kind)
     if reference.url:
         etree.SubElement(work, "ptr", target=printable(reference.url))
     whole = etree.SubElement(root, "monogr") if is_part else work
-    is_series = not is_part and reference.title
-    level = "j" if reference.type == "article" else "s" if is_series else "m"
-    _add(whole, "title", reference.container, level=level)
+    _add(
+        whole, "title", container, level="j" if reference.type in ("article", "newspaper") else "m"
+    )
+    _add(whole, "idno", reference.isbn, type="ISBN")
+    for name in reference.container_authors:
+        _add_name(whole, "author", name)
     for name in reference.editors:
         _add_name(whole, "editor", name)
+    for name in reference.translators:
+        _add_name(whole, "editor", name, role="translator")
+    _add(whole, "edition", reference.edition)
     _add_imprint(whole, reference)
+    if series or reference.series_number:
+        holder = etree.SubElement(root, "series")
+        _add(holder, "title", series, level="s")
+        _add(holder, "biblScope", reference.series_number, unit="volume")
+    _add(root, "citedRange", reference.locator)
     for field, value in filled_fields(reference, but=_PLACED).items():
         _add(root, "note", value, type=field)
     _add(root, "note", reference.text, type="raw_reference")
@@ -85,14 +107,15 @@ def _add_imprint(parent: Any, reference: Reference) -> None:
         first, last = page_range(reference.pages)
         ends = {"from": first, "to": last} if last else {}
         _add(imprint, "biblScope", reference.pages, unit="page", **ends)
-    if reference.year:
-        _add(imprint, "date", reference.year, type="published", when=printable(reference.year))
+    dates = issued(reference), reference.original_year, reference.accessed
+    for kind, date in zip(("published", "original", "accessed"), dates, strict=True):
+        _add(imprint, "date", date, type=kind, when=printable(date or ""))
     if not len(imprint):
         etree.SubElement(imprint, "date")
 
 
-def _add_name(parent: Any, role: str, name: Name) -> None:
-    holder = etree.SubElement(parent, role)
+def _add_name(parent: Any, tag: str, name: Name, **attributes: str) -> None:
+    holder = etree.SubElement(parent, tag, attributes)
     if name.literal:
         _add(holder, "orgName", name.literal)
         return

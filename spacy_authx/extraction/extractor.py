@@ -9,7 +9,7 @@ from ..names.lexicon import Lexicon
 from ..plumbing.packaged import LEXICON_FILE, SEGMENTER_LEXICON_FILE
 from ..readers.document import Document
 from ..records.reference import Reference
-from .model_files import find_model_files
+from .model_files import Model, find_model_files
 from .normalising.inheritance import inherit
 from .parsing import parse
 from .passage import Passage
@@ -26,14 +26,18 @@ class Extractor:
     min_confidence: float = 0.0
 
     @classmethod
-    def load(cls, model: Path | None = None) -> "Extractor":
-        """The packaged models, or those in the folder of a saved pipeline."""
-        if model is None:
-            return cls(Tagger.packaged(), Segmenter.packaged())
+    def load(cls, model: Model = None, bert: str | None = None) -> "Extractor":
+        """`bert` is the folder of BERT, for a large model."""
         files = find_model_files(model)
-        tagger = Tagger.load(files.tagger, Lexicon.load(files.tagger.with_name(LEXICON_FILE)))
-        lexicon = files.segmenter.with_name(SEGMENTER_LEXICON_FILE)
-        return cls(tagger, Segmenter.load(files.segmenter, lexicon))
+        if isinstance(model, Path):
+            tagger = Tagger.load(files.tagger, Lexicon.load(files.tagger.with_name(LEXICON_FILE)))
+            lexicon = files.segmenter.with_name(SEGMENTER_LEXICON_FILE)
+            segmenter = Segmenter.load(files.segmenter, lexicon)
+        else:
+            tagger, segmenter = Tagger.packaged(), Segmenter.packaged()
+        if files.adapter:
+            tagger = tagger.enlarged(files.adapter, bert)
+        return cls(tagger, segmenter)
 
     def references(self, documents: Sequence[Document]) -> list[list[Reference]]:
         found = self.segmenter.segment(documents, self.input)
@@ -49,6 +53,7 @@ class Extractor:
             for passage, reference in zip(passages, references, strict=True):
                 for reading in (reference, *reference.readings):
                     reading.page, reading.origin = passage.page, passage.origin
+                    reading.label = passage.label or reading.label
             inherit(references, [passage.follows_on for passage in passages])
             if self.min_confidence:
                 for reference in references:
@@ -57,7 +62,7 @@ class Extractor:
 
 
 def _drop_doubtful(reference: Reference, min_confidence: float) -> None:
-    for names in (reference.authors, reference.editors):
+    for _, names in reference.roles():
         doubtful = {name.span for name in names if (name.confidence or 0) < min_confidence}
         names[:] = [name for name in names if (name.confidence or 0) >= min_confidence]
         reference.spans = [span for span in reference.spans if span[:2] not in doubtful]

@@ -4,15 +4,32 @@ import zipfile
 from hashlib import blake2b
 from importlib.util import find_spec
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from ..errors import AuthxError
-from ..plumbing.packaged import SEGMENTER_FILE, TAGGER_FILE, WEIGHTS_OF_FORMAT_1, packaged_file
+from ..plumbing.packaged import (
+    ADAPTER_FILE,
+    SEGMENTER_FILE,
+    TAGGER_FILE,
+    WEIGHTS_OF_FORMAT_1,
+    packaged_file,
+)
+
+# The packaged default, the packaged large model, or the folder of a saved pipeline.
+Model = Path | Literal["large"] | None
 
 
 class ModelFiles(NamedTuple):
     tagger: Path
     segmenter: Path
+    adapter: Path | None = None  # of BERT, in a large model
+
+
+def choose_model(name: str | None) -> Model:
+    """From what a user has typed. A folder of that name is "./large"."""
+    if name == "large":
+        return "large"
+    return locate_pipeline(name) if name else None
 
 
 def locate_pipeline(name: str | Path) -> Path:
@@ -27,11 +44,11 @@ def locate_pipeline(name: str | Path) -> Path:
     return folder.absolute()
 
 
-def find_model_files(pipeline: Path | None) -> ModelFiles:
-    """The packaged ones, or those of a saved pipeline."""
-    if pipeline is None:
-        return ModelFiles(packaged_file(TAGGER_FILE), packaged_file(SEGMENTER_FILE))
-    pipeline = locate_pipeline(pipeline)
+def find_model_files(model: Model) -> ModelFiles:
+    if not isinstance(model, Path):
+        adapter = packaged_file(ADAPTER_FILE) if model else None
+        return ModelFiles(packaged_file(TAGGER_FILE), packaged_file(SEGMENTER_FILE), adapter)
+    pipeline = locate_pipeline(model)
     taggers = sorted(pipeline.glob(f"*/{TAGGER_FILE}"))
     if len(taggers) != 1:
         raise AuthxError(
@@ -42,13 +59,14 @@ def find_model_files(pipeline: Path | None) -> ModelFiles:
     # As in the pipeline, a reference_segmenter goes before the one that author_crf falls back on.
     segmenters = sorted(pipeline.glob(f"*/{SEGMENTER_FILE}"))
     segmenters.sort(key=lambda file: file.parent == taggers[0].parent)
-    return ModelFiles(taggers[0], next(iter(segmenters), WEIGHTS_OF_FORMAT_1 / SEGMENTER_FILE))
+    segmenter = next(iter(segmenters), WEIGHTS_OF_FORMAT_1 / SEGMENTER_FILE)
+    return ModelFiles(taggers[0], segmenter, next(taggers[0].parent.glob(ADAPTER_FILE), None))
 
 
-def model_fingerprint(pipeline: Path | None) -> str:
+def model_fingerprint(model: Model) -> str:
     """From the checksums that the archives list, so that no weights have to be read."""
     checksums = []
-    for file in find_model_files(pipeline):
+    for file in filter(None, find_model_files(model)):
         try:
             with zipfile.ZipFile(file) as archive:
                 checksums += [(member.filename, member.CRC) for member in archive.infolist()]

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 
 from ..chain.lattice import Lattice
 from ..features.featurizer import batches
-from ..records.reference import Reference
+from ..records.reference import Reference, WorkType
 from .normalising.assembling import assemble_reference
+from .normalising.work_types import infer_type, set_type
+from .tagging.decoding import Stretch
 from .tagging.tagger import Tagger
 
 # Several paths can give one reading. The search for n readings looks at this many for each.
@@ -14,23 +16,36 @@ PATHS_PER_READING = 8
 
 def parse(tagger: Tagger, texts: Sequence[str], n_best: int = 0) -> list[Reference]:
     """One reference for each text, before `inherit` has resolved its "ders." and dashes."""
-    references, knows_roles = [], tagger.scheme.knows_roles
+    references = []
     for batch in batches(texts):
-        tokens, lattice = tagger.lattice(texts[batch])
-        for n, stretches in enumerate(tagger.best(tokens, lattice)):
-            reference = assemble_reference(tokens.texts[n], stretches, knows_roles=knows_roles)
+        tokens, lattice, types, confidences, _ = tagger.analyse(texts[batch])
+        rows = zip(tagger.best(tokens, lattice), types, confidences.round(3).tolist(), strict=True)
+        for n, (stretches, work_type, confidence) in enumerate(rows):
+            reference = _record(tagger, tokens.texts[n], stretches, work_type)
+            reference.confidence = confidence
             if n_best:
-                reference.readings = _readings(tagger, reference.text, lattice.sequence(n), n_best)
+                reference.readings = _readings(tagger, reference, lattice.sequence(n), n_best)
             references.append(reference)
     return references
 
 
-def _readings(tagger: Tagger, text: str, lattice: Lattice, n_best: int) -> list[Reference]:
+def _record(
+    tagger: Tagger, text: str, stretches: list[Stretch], work_type: WorkType | None
+) -> Reference:
+    reference = assemble_reference(text, stretches)
+    if work_type:
+        set_type(reference, work_type)
+    elif tagger.scheme.knows_roles:
+        infer_type(reference)
+    return reference
+
+
+def _readings(tagger: Tagger, best: Reference, lattice: Lattice, n_best: int) -> list[Reference]:
     readings: dict[tuple, Reference] = {}
-    for probability, stretches in tagger.ranked(text, lattice, n_best * PATHS_PER_READING):
-        reading = assemble_reference(text, stretches, knows_roles=tagger.scheme.knows_roles)
+    for probability, stretches in tagger.ranked(best.text, lattice, n_best * PATHS_PER_READING):
+        reading = _record(tagger, best.text, stretches, best.type if tagger.encoder else None)
         reading.probability = probability
-        names = [(name.family, name.given) for name in reading.authors + reading.editors]
+        names = [(name.family, name.given) for _, own in reading.roles() for name in own]
         readings.setdefault((len(reading.authors), *names, *reading.spans), reading)
         if len(readings) == n_best:
             break

@@ -20,6 +20,7 @@ class Passage:
     origin: Origin = "list"
     # False if another work was cited since the passage before it, so "ders." cannot mean that.
     follows_on: bool = True
+    label: str | None = None  # the number or key that stands before it
 
     @property
     def start(self) -> int:

@@ -32,6 +32,16 @@ _FULL = [
     "clause_after next_clause", "clause_start", "clause_length clauses_left before",
 ]  # fmt: skip
 
+# An encoder joins what is said of a word and of its neighbours, so few templates need to.
+_ENCODED = [
+    "word", "prefix", "suffix", "ending", "first_letter", "last_letters", "phrase",
+    "shape length", "before", "after", "kind", "before kind after", "kind@-1 before kind",
+    "kind after kind@1", "given family", "match", "position", "remaining", "enclosed",
+    "landmark next_landmark", "passed", "names_follow names_precede", "opening",
+    "phrase_names phrase_length phrase_place", "phrase_contents", "phrase_before phrase_after",
+    "clause_number clauses_left", "clause_contents",
+]  # fmt: skip
+
 _THESIS = [
     "",
     *(f"{name}@{shift}" for name in (*PATTERNS, "given", "family") for shift in (-1, 0, 1)),
@@ -40,4 +50,7 @@ _THESIS = [
 # An HMM takes its features to be independent, so it has few, and they overlap little.
 _INDEPENDENT = ["kind after", "before", "leaning", "names_follow names_precede"]
 
-FEATURE_SETS = {"names": _NAMES, "full": _FULL, "thesis": _THESIS, "independent": _INDEPENDENT}
+FEATURE_SETS = {
+    "names": _NAMES, "full": _FULL, "encoded": _ENCODED, "thesis": _THESIS,
+    "independent": _INDEPENDENT,
+}  # fmt: skip

@@ -64,6 +64,19 @@ class TokenAttributes:
         return self._ending(6)
 
     @property
+    def first_letter(self) -> np.ndarray:
+        """It shows the script. This and the next are what a Chinese word is known by."""
+        return self._opening(self._tokens.letters, 1)
+
+    @property
+    def last_letters(self) -> np.ndarray:
+        return self._ending(2)
+
+    @property
+    def length(self) -> np.ndarray:
+        return stepped(self._tokens.ends - self._tokens.starts)
+
+    @property
     def shape(self) -> np.ndarray:
         return self._opening(self._tokens.characters, 5)
 

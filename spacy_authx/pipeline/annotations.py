@@ -6,7 +6,7 @@ from typing import Any
 from spacy.tokens import Doc, Span
 
 from ..extraction.passage import Passage
-from ..records.labels import NAME_LABELS
+from ..records.labels import MINOR_ROLE_LABELS, NAME_LABELS
 from ..records.reference import Reference
 from . import doc_records
 from .extensions import OF_NAMES, extension_key
@@ -30,6 +30,8 @@ def annotate(
             placed = (*passage.locate(start, end), label)
             if label not in NAME_LABELS:
                 fields.append(placed)
+                if label in MINOR_ROLE_LABELS and (start, end) in values:
+                    _describe(doc, placed, values[start, end])
             elif (start, end) in values:
                 names.append((placed, values[start, end]))
     # Where columns of plain text interleave, a name that runs over two lines may hold another.
@@ -39,14 +41,18 @@ def annotate(
         if start >= reach:
             entities.append((start, end, label))
             reach = end
-            for extension, value in zip(OF_NAMES, extensions, strict=True):
-                doc.user_data[extension_key(extension, start, end)] = value
+            _describe(doc, entities[-1], extensions)
     # A record is an extension of its reference's span, which must begin and end with a token.
     edges = [edge for passage in passages for edge in (passage.start, passage.end)]
     spans = spans_at(doc, entities + fields, edges)
     _add_entities(doc, spans[: len(entities)])
     doc.spans[key] = spans[len(entities) :]
     doc_records.store(doc, key, passages, tagged)
+
+
+def _describe(doc: Doc, name: Range, values: tuple[Any, ...]) -> None:
+    for extension, value in zip(OF_NAMES, values, strict=True):
+        doc.user_data[extension_key(extension, name[0], name[1])] = value
 
 
 def _add_entities(doc: Doc, entities: list[Span]) -> None:

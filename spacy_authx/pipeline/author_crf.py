@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from spacy.language import Language
@@ -21,6 +22,7 @@ from ..extraction.tagging.tagger import Tagger
 from ..names.lexicon import Lexicon
 from ..plumbing.archives import read_settings
 from ..plumbing.packaged import (
+    ADAPTER_FILE,
     LEXICON_FILE,
     SEGMENTER_FILE,
     SEGMENTER_LEXICON_FILE,
@@ -40,6 +42,7 @@ if TYPE_CHECKING:
     from .training_run import TrainingRun
 
 Prediction = tuple[list[Passage], list[Reference]]
+SIZES = ("default", "large")
 _UNTRAINED_FILE = "untrained"
 
 
@@ -52,6 +55,8 @@ class AuthorCRF(Stored, TrainablePipe):
         model: ChainModel,
         name: str = "author_crf",
         *,
+        size: str = "default",
+        bert: str | None = None,
         input: str = "auto",
         n_best: int = 0,
         min_confidence: float = 0.0,
@@ -61,8 +66,12 @@ class AuthorCRF(Stored, TrainablePipe):
     ) -> None:
         if n_best < 0 or not 0 <= min_confidence <= 1:
             raise AuthxError("n_best cannot be negative, and min_confidence runs from 0 to 1.")
+        if size not in SIZES:
+            raise AuthxError(f"Unknown size {size!r}. Choose from {', '.join(SIZES)}.")
         self.vocab, self.model, self.name, self.scorer = vocab, model, name, scorer
         self.cfg: dict[str, Any] = {
+            "size": size,
+            "bert": bert,
             "input": checked(input),
             "n_best": n_best,
             "min_confidence": min_confidence,
@@ -135,6 +144,8 @@ class AuthorCRF(Stored, TrainablePipe):
             self._warn_unless_it_fits(self._run.base)
             kept = architectures.describe(self._run.base.labeller.model)["config"]
             nlp.get_pipe_config(self.name)["model"] = dict(kept)
+            if self._run.base.large:
+                nlp.get_pipe_config(self.name)["size"] = self.cfg["size"] = "large"
         else:
             section = nlp.config.interpolate()["components"][self.name]
             if "model" in section:
@@ -174,11 +185,13 @@ class AuthorCRF(Stored, TrainablePipe):
             return
         tagger = Tagger.load(files[TAGGER_FILE], Lexicon.load(files[LEXICON_FILE]), self.model)
         self._warn_unless_it_fits(tagger)
-        self._use(tagger)
+        self._use(tagger, files.get(ADAPTER_FILE))
         source = files.get(SEGMENTER_FILE, WEIGHTS_OF_FORMAT_1 / SEGMENTER_FILE)
         self.segmenter = Segmenter.load(source, files[SEGMENTER_LEXICON_FILE])
 
-    def _use(self, tagger: Tagger) -> None:
+    def _use(self, tagger: Tagger, adapter: bytes | Path | None = None) -> None:
+        if self.cfg["size"] == "large" and not tagger.large:
+            tagger = tagger.enlarged(adapter or packaged_file(ADAPTER_FILE), self.cfg["bert"])
         self._tagger, self.model = tagger, tagger.labeller.model
 
     def _warn_unless_it_fits(self, tagger: Tagger) -> None:

@@ -12,7 +12,7 @@ from .doc_documents import document_of, require_version
 from .span_keys import REFERENCES_KEY, SECTIONS_KEY
 from .splitting import spans_at
 
-VERSION = 1
+VERSION = 2  # Version 1 has no labels.
 
 
 def find_passages(
@@ -30,7 +30,9 @@ def store_segmentation(
     references = [(passage.start, passage.end, "REFERENCE") for passage in found.passages]
     sections = [(start, end, "REFERENCE_SECTION") for start, end in found.sections]
     spans = spans_at(doc, references + sections)
-    rows = [(p.text, p.anchors, p.end, p.page, p.origin, p.follows_on) for p in found.passages]
+    rows = [
+        (p.text, p.anchors, p.end, p.page, p.origin, p.follows_on, p.label) for p in found.passages
+    ]
     doc.spans[sections_key] = spans[len(references) :]
     attrs = {"version": VERSION, "citations": rows}
     doc.spans[key] = SpanGroup(doc, name=key, spans=spans[: len(references)], attrs=attrs)
@@ -41,8 +43,8 @@ def stored_passages(doc: Doc, key: str) -> list[Passage]:
     group, by_place = doc.spans[key], {}
     if "citations" in group.attrs:
         require_version(group.attrs, VERSION, "references")
-    for text, anchors, end, page, origin, follows_on in group.attrs.get("citations", ()):
-        passage = Passage(text, list(map(tuple, anchors)), end, page, origin, follows_on)
+    for text, anchors, *rest in group.attrs.get("citations", ()):
+        passage = Passage(text, list(map(tuple, anchors)), *rest)
         by_place[passage.start, passage.end] = passage
     places = [(span.start_char, span.end_char) for span in group]
     if unknown := [place for place in places if place not in by_place]:

@@ -15,7 +15,7 @@ from ..extraction.passage import Passage
 from ..extraction.segmenting.repair import Joiner
 from ..extraction.segmenting.segmenter import Segmenter
 from ..records.labelled import LabelledText, Mark, name_parts
-from ..records.labels import ALL_LABELS, FIELD_LABELS, PART_LABELS
+from ..records.labels import ALL_LABELS, FIELD_LABELS, MINOR_ROLE_LABELS, PART_LABELS
 from ..training.corpora.loading import with_complete_labels
 from ..training.supervision import report_dropped
 from .doc_documents import document_of, require_version
@@ -26,6 +26,7 @@ from .span_keys import FIELDS_KEY, PARTS_KEY, REFERENCES_KEY
 from .splitting import spans_at
 
 LABELS, VERSION = "spacy_authx.labels", 1  # in `user_data`
+_AMONG_FIELDS = FIELD_LABELS + MINOR_ROLE_LABELS
 
 
 def make_doc(
@@ -43,12 +44,12 @@ def make_doc(
         inner = text[start:end]
         ranges.append((end - len(inner.lstrip()), start + len(inner.rstrip()), label))
     spans = spans_at(doc, sorted(ranges))
-    names = [span for span in spans if span.label_ not in FIELD_LABELS + PART_LABELS]
+    names = [span for span in spans if span.label_ not in _AMONG_FIELDS + PART_LABELS]
     for first, second in pairwise(names):
         if second.start < first.end:
             raise AuthxError(f"The names {first.text!r} and {second.text!r} overlap.")
     doc.ents = names
-    doc.spans[spans_key] = [span for span in spans if span.label_ in FIELD_LABELS]
+    doc.spans[spans_key] = [span for span in spans if span.label_ in _AMONG_FIELDS]
     doc.spans[PARTS_KEY] = [span for span in spans if span.label_ in PART_LABELS]
     return doc
 
@@ -115,8 +116,8 @@ def labelled_text(doc: Doc, spans_key: str) -> LabelledText:
     fields = [*doc.spans.get(spans_key, ())] or [*doc.spans.get(FIELDS_KEY, ())]
     spans = (*doc.ents, *fields, *doc.spans.get(PARTS_KEY, ()))
     marks = [Mark(span.start_char, span.end_char, span.label_) for span in spans]
-    for entity in doc.ents:
-        place = entity.start_char, entity.end_char
+    for name in (*doc.ents, *fields):
+        place = name.start_char, name.end_char
         if doc.user_data.get(extension_key("family_name", *place)):
             marks += name_parts(
                 text, *place, doc.user_data.get(extension_key("given_name", *place))

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 from spacy.language import Language
@@ -12,6 +11,7 @@ from spacy.training import Example
 from ..chain.layers import ChainModel
 from ..errors import AuthxError
 from ..extraction.extractor import Extractor
+from ..extraction.model_files import choose_model
 from ..extraction.tagging.tagger import Tagger
 from ..names.knowledge_base import load_lexicon
 from ..names.lexicon import Lexicon
@@ -46,7 +46,8 @@ class TrainingRun:
     ) -> "TrainingRun":
         seed = nlp.config.interpolate()["training"]["seed"] if nlp else None
         settings = Recipe.from_config({"seed": seed or 0, **recipe})
-        tagger = Extractor.load(None if base == "packaged" else Path(base)).tagger if base else None
+        model = None if base == "packaged" else choose_model(base)
+        tagger = Extractor.load(model).tagger if base else None
         return cls(_lexicon(names, nlp), tagger, settings, _count(get_examples()))
 
     def train(

@@ -15,7 +15,7 @@ _SIGNS = {
     r'\A\s*(?:@[A-Za-z]+\{[^\s,]*,|TY  - |\[\s*\{"id": ")': PARSED,  # BibTeX, RIS, CSL
     r"\A(?:source.reference.role.family.|family.given.(?:as_author|count)\b)": EXPORT,  # CSV, TSV
     r'\A\{"family": ".*"as_author": ': EXPORT,  # `authors`
-    r"\AAuthor  Editor  Papers  Name\r?$|^Page  Names +Year  Title\r?$": EXPORT,  # tables
+    r"\AAuthor  Editor  Papers  Name\r?$|^Page  Names +Year  (?:Sure  )?Title\r?$": EXPORT,  # table
     r'name="generator" content="spacy-authx"|<p>Extracted by spacy-authx</p>': EXPORT,  # HTML, TEI
     r"\APK.{1,30}header\.json": EXPORT,  # models and knowledge bases
 }

@@ -8,6 +8,7 @@ import msgspec
 
 from ..plumbing.json_text import json_bytes, json_line
 from ..words.others import others_follow
+from .labels import NAME_LABELS, ROLE_LABELS
 from .reference import FIELDS, Name, Reference
 from .result import Result
 
@@ -72,11 +73,14 @@ def to_record(reference: Reference) -> dict[str, Any]:
     if reference.page:
         record["page"] = reference.page
     record["origin"] = reference.origin
-    record["authors"] = list(map(_name_record, reference.authors))
-    record["editors"] = list(map(_name_record, reference.editors))
+    for role, names in reference.roles():
+        if names or role in ("author", "editor"):
+            record[f"{role}s"] = list(map(_name_record, names))
     for key in _FLAG_AND_TEXT_KEYS:
         if value := getattr(reference, key):
             record[key] = value
+    if reference.confidence is not None:
+        record["confidence"] = reference.confidence
     record["spans"] = reference.spans
     if reference.probability is not None:
         record["probability"] = round(reference.probability, 6)
@@ -130,16 +134,18 @@ def _complete(reference: Reference, version: int) -> None:
 
 def _place_names(reference: Reference) -> None:
     """Printed names have their spans in the same order."""
-    # Persons wait under their role, and bodies, which have one label for both, under their text.
+    # Names wait under their role. Authors and editors that are bodies wait under their text.
     waiting: dict[str, deque[tuple[int, int]]] = defaultdict(deque)
     for start, end, label in reference.spans:
-        if label in ("AUTHOR", "EDITOR"):
+        if label in ROLE_LABELS:
             waiting[label].append((start, end))
         elif label == "CORPORATE":
             waiting[reference.text[start:end]].append((start, end))
-    for label, names in (("AUTHOR", reference.authors), ("EDITOR", reference.editors)):
+    for role, names in reference.roles():
+        label = role.upper()
         for name in names:
-            if not name.inherited and (spans := waiting.get(name.literal or label)):
+            key = name.literal if name.literal and label in NAME_LABELS else label
+            if not name.inherited and (spans := waiting.get(key)):
                 name.span = spans.popleft()
 
 

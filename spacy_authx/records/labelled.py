@@ -4,11 +4,11 @@ import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from .labels import ALL_LABELS, PART_LABELS
+from .labels import ALL_LABELS, PART_LABELS, ROLE_LABELS
 
 _KNOWN = ALL_LABELS | {
-    *PART_LABELS, "AUTHORS", "EDITORS", "CORPORATE_AUTHOR", "CORPORATE_EDITOR", "REPEATED_AUTHOR",
-    "REPEATED_EDITOR", "OTHER", "UNKNOWN",
+    *PART_LABELS, "OTHER", "UNKNOWN",
+    *(form.format(role) for role in ROLE_LABELS for form in ("{}S", "CORPORATE_{}", "REPEATED_{}")),
 }  # fmt: skip
 _WORDS = re.compile(r"\w(?:.*\w)?", re.DOTALL)
 
@@ -21,7 +21,7 @@ class Mark(NamedTuple):
     is known. AUTHORS and EDITORS mark a list of names that is not split. OTHER marks what is
     no name, and no field that its corpus marks. Alternatives are joined by a bar, as in
     "TITLE|CONTAINER", and UNKNOWN allows all. REPEATED_AUTHOR and REPEATED_EDITOR mark "ders." and
-    the like.
+    the like. TRANSLATOR and CONTAINER_AUTHOR have the same forms as AUTHOR.
     """
 
     start: int
@@ -47,6 +47,7 @@ class LabelledText:
     # The labels whose every occurrence is marked. Unmarked words may have any of the others.
     complete: frozenset[str] = frozenset()
     weight: float = 1.0  # of its labels in the loss
+    types: frozenset[str] = frozenset()  # those that the work may have, if any is known
 
     @property
     def is_labelled(self) -> bool:

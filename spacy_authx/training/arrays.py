@@ -32,8 +32,12 @@ def encode(
     lengths = [np.diff(Tokens(texts[batch], featurizer.whole_words).offsets) for batch in cuts]
     offsets = offsets_of(np.concatenate(lengths))
     features = np.empty((offsets[-1], len(featurizer.templates.templates)), np.int32)
+    encoded = np.zeros((offsets[-1], len(tagger.scheme) if tagger.encoder else 0), np.float32)
     for batch in cuts:
         tokens, hashes = featurizer(texts[batch])
-        features[offsets[batch.start] : offsets[batch.stop]] = tagger.labeller.index.find(hashes)
+        rows = slice(offsets[batch.start], offsets[batch.stop])
+        features[rows] = tagger.labeller.index.find(hashes)
+        if tagger.encoder:
+            encoded[rows] = tagger.encoder(hashes, tokens.offsets)[:, : len(tagger.scheme)]
         visit(tokens, batch)
-    return Sequences(features, offsets)
+    return Sequences(features, offsets, encoded if tagger.encoder else None)

@@ -1,6 +1,6 @@
 """The terms of the loss that a list of names and unlabelled references give."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from ..chain.objectives import Expectation, Likelihood, PooledExpectation, Term
 from ..errors import AuthxError
 from ..extraction.tagging.tagger import Tagger
 from .arrays import encode
-from .constraints import ABSTAINS, Constraints
+from .constraints import ABSTAINS, UNMATCHED, Constraints
 from .recipe import Recipe
 
 MIN_MATCHES = 20
@@ -23,6 +23,7 @@ class DistantSupervision:
         self.constraints = Constraints(recipe.constraints, scheme, tagger.lexicon)
         self.sequences = encode(tagger, texts, lambda tokens, _: self.constraints.add(tokens))
         self.verdicts = self.constraints.sampled(recipe.seed)
+        self._matched = self.verdicts > 0
 
     def require_matches(self) -> None:
         if (found := self.constraints.n_matches) < MIN_MATCHES:
@@ -45,12 +46,25 @@ class DistantSupervision:
 
     def believe_model(self) -> None:
         """Self-training: where the list said nothing, take what the model is sure of."""
+        for beliefs, verdicts in self._beliefs():
+            sure = (verdicts == ABSTAINS) & (beliefs.max(axis=1) > CONFIDENT)
+            verdicts[sure] = 1 << beliefs[sure].argmax(axis=1)
+
+    def spare_names(self) -> None:
+        """That a name is not matched is no evidence against it, where a trained model sees one."""
+        for beliefs, verdicts in self._beliefs():
+            verdicts[(verdicts == UNMATCHED) & (beliefs[:, -1] < CONFIDENT)] = ABSTAINS
+
+    def disputes(self) -> tuple[int, int]:
+        """How many references have a match that the model reads otherwise, and have any."""
+        best = np.concatenate([1 << beliefs.argmax(axis=1) for beliefs, _ in self._beliefs()])
+        owners = np.repeat(np.arange(self.n_texts), np.diff(self.sequences.offsets))
+        disputed = self._matched & (self.verdicts & best == 0)
+        return len(np.unique(owners[disputed])), len(np.unique(owners[self._matched]))
+
+    def _beliefs(self) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """The probability of each class, O last, with a view of the same tokens' verdicts."""
         shares = np.eye(self.classes.max() + 1)[self.classes]
         for window in self.sequences.windows(8192):
             lattice = self.tagger.labeller.model.predict(self.sequences[window])
-            beliefs, verdicts = (
-                lattice.marginals @ shares[lattice.labels],
-                self.verdicts[window.positions],
-            )
-            sure = (verdicts == ABSTAINS) & (beliefs.max(axis=1) > CONFIDENT)
-            verdicts[sure] = 1 << beliefs[sure].argmax(axis=1)
+            yield lattice.marginals @ shares[lattice.labels], self.verdicts[window.positions]

@@ -11,7 +11,7 @@ from ..chain.objectives import Likelihood
 from ..extraction.tagging import facts as f
 from ..extraction.tagging.tagger import Tagger
 from ..records.labelled import LabelledText
-from ..records.labels import FIELD_LABELS, PART_LABELS
+from ..records.labels import FIELD_LABELS, MINOR_ROLE_LABELS, PART_LABELS
 from ..words.tokens import Tokens
 from .arrays import encode
 from .token_facts import token_facts
@@ -36,7 +36,7 @@ def label_term(tagger: Tagger, texts: Sequence[LabelledText], weight: float) -> 
     report_dropped(
         _impossible(tagger, term, texts), "references whose labels the scheme cannot express"
     )
-    lacking = set(f.names_of(f.ANY_FIELD & ~tagger.scheme.categories))
+    lacking = {*FIELD_LABELS, *MINOR_ROLE_LABELS} - set(f.names_of(tagger.scheme.categories))
     unknown = [t.text[m.start : m.end] for t in texts for m in t.marks if m.label in lacking]
     report_dropped(unknown, "gold spans of a field that the base model does not have")
     return term
@@ -48,7 +48,10 @@ def first_lesson(texts: Sequence[LabelledText]) -> list[LabelledText]:
     Nothing else says that its "S." and "Jg." are no such field, so training has to begin there.
     Empty if that would change nothing.
     """
-    fields = {label for text in texts for label in text.complete} & set(FIELD_LABELS)
+    fields = {label for text in texts for label in text.complete} & {
+        *FIELD_LABELS,
+        *MINOR_ROLE_LABELS,
+    }
     marked, total = Counter[frozenset[str]](), Counter[frozenset[str]]()
     for text in texts:
         if text.complete and not fields <= text.complete:

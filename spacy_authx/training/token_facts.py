@@ -9,21 +9,21 @@ import numpy as np
 from ..errors import AuthxError
 from ..extraction.tagging import facts as f
 from ..records.labelled import LabelledText, Mark
+from ..records.labels import MINOR_ROLE_LABELS, ROLE_LABELS
 from ..words.characters import LOWER
 from ..words.kinds import Kind, kinds_of
 from ..words.tokens import Tokens
 
-_PARTS = {"FAMILY": f.FAMILY, "GIVEN": f.GIVEN, "SUFFIX": f.SUFFIX}
-_LISTS = {
-    "AUTHORS": f.CATEGORY["AUTHOR"] | f.CATEGORY["CORPORATE_AUTHOR"],
-    "EDITORS": f.CATEGORY["EDITOR"] | f.CORPORATE,
-}
+_LISTS = {f"{role}S": forms & ~f.REPEATED for role, forms in f.ROLE.items()}
+_LISTS["EDITORS"] |= f.CATEGORY["CORPORATE_AUTHOR"]  # Corpora file bodies under editors.
 _CATEGORIES = {**f.CATEGORY, **_LISTS, "CORPORATE": f.CORPORATE, "UNKNOWN": f.ANY_CATEGORY}
 # In a list of names that is not split, only these may belong to no name.
 _BETWEEN_NAMES = [
     Kind.AND, Kind.OTHERS, Kind.IN, Kind.EDITED, Kind.TRANSLATED, Kind.FUNCTION, Kind.DEGREE,
     Kind.NUMBER, Kind.YEAR,
 ]  # fmt: skip
+# What a corpus files under "other", unless it marks it.
+_FILED_AS_OTHER = f.ANY_FIELD | f.ROLE["TRANSLATOR"] | f.ROLE["CONTAINER_AUTHOR"]
 _WORD = re.compile(r"[^\W\d_]+")
 
 
@@ -35,8 +35,8 @@ def token_facts(tokens: Tokens, texts: Sequence[LabelledText]) -> tuple[np.ndarr
     dropped = []
     for text, mark, first, stop in _placed_marks(tokens, texts):
         own = facts[first:stop]
-        if mark.label in _PARTS:
-            own[:] = (own & ~f.ANY_PART) | _PARTS[mark.label]
+        if mark.label in f.PART:
+            own[:] = (own & ~f.ANY_PART) | f.PART[mark.label]
             continue
         if first >= stop or taken[first:stop].any():
             # It has no word, or shares one with another mark. Its words teach nothing.
@@ -45,10 +45,10 @@ def token_facts(tokens: Tokens, texts: Sequence[LabelledText]) -> tuple[np.ndarr
             continue
         categories, taken[first:stop] = _categories(mark.label), True
         own[:] = f.completed(categories)
-        if mark.label in _LISTS:
+        if mark.labels[0] in _LISTS:
             own[may_be_other[first:stop]] |= f.OTHER
         elif categories & f.OTHER:
-            own |= _unmarked(text.complete) & f.ANY_FIELD  # Its corpus files these under "other".
+            own |= _unmarked(text.complete) & _FILED_AS_OTHER
         else:
             follows_mark = first > tokens.offsets[tokens.owners[first]] and taken[first - 1]
             are_persons = categories & f.PERSON and facts[first - 1] & f.PERSON
@@ -56,7 +56,7 @@ def token_facts(tokens: Tokens, texts: Sequence[LabelledText]) -> tuple[np.ndarr
     # Corpora put particles on either side, and few mark "ders.".
     facts[kinds == Kind.PARTICLE] |= f.FAMILY
     repeated = np.flatnonzero((kinds == Kind.REPEATED) & (facts & f.REPEATED == 0))
-    for role in ("AUTHOR", "EDITOR"):
+    for role in ROLE_LABELS:
         may_be = repeated[facts[repeated] & (f.CATEGORY[role] | f.OTHER) > 0]
         facts[may_be] |= f.CATEGORY[f"REPEATED_{role}"] | f.ANY_START | f.ANY_END
     return facts, dropped
@@ -64,8 +64,11 @@ def token_facts(tokens: Tokens, texts: Sequence[LabelledText]) -> tuple[np.ndarr
 
 def marked_categories(texts: Sequence[LabelledText]) -> int:
     """The categories that some mark names."""
-    labels = {mark.label for text in texts for mark in text.marks} - {*_PARTS, "UNKNOWN"}
-    return int(np.bitwise_or.reduce([0, *map(_categories, labels)]))
+    labels = {mark.label for text in texts for mark in text.marks} - {*f.PART, "UNKNOWN"}
+    marked = int(np.bitwise_or.reduce([0, *map(_categories, labels)]))
+    # CORPORATE says nothing of a role, and so does not bring one in.
+    unnamed = [role for role in MINOR_ROLE_LABELS if not any(role in own for own in labels)]
+    return marked & ~sum(f.ROLE[role] for role in unnamed)
 
 
 def _placed_marks(
@@ -77,7 +80,7 @@ def _placed_marks(
         for text, origin in zip(texts, tokens.text_starts.tolist(), strict=False)
         for mark in (*text.marks, *_evident_parts(text))
     ]
-    placed.sort(key=lambda entry: entry[1].label in _PARTS)
+    placed.sort(key=lambda entry: entry[1].label in f.PART)
     firsts = tokens.ends.searchsorted([origin + mark.start for _, mark, origin in placed], "right")
     stops = tokens.starts.searchsorted([origin + mark.end for _, mark, origin in placed])
     for (text, mark, _), first, stop in zip(placed, firsts.tolist(), stops.tolist(), strict=True):
@@ -109,10 +112,10 @@ def _unmarked(complete: frozenset[str]) -> int:
 
 def _evident_parts(text: LabelledText) -> Iterator[Mark]:
     """For persons marked without their parts, the parts that the way of printing gives away."""
-    parts = [mark.start for mark in text.marks if mark.label in _PARTS]
+    parts = [mark.start for mark in text.marks if mark.label in f.PART]
     for mark in text.marks:
         has_parts = any(mark.start <= at < mark.end for at in parts)
-        if mark.labels[0] in ("AUTHOR", "EDITOR") and not has_parts:
+        if mark.labels[0] in ROLE_LABELS and not has_parts:
             yield from _parts_by_printing(text.text, mark.start, mark.end)
 
 

@@ -3,11 +3,11 @@
 The loss is -log L + λ·ΣKL + ‖θ‖²/2σ². In adapting, the prior is centred on the base's weights.
 """
 
+import sys
 from collections.abc import Sequence
 from enum import Enum, auto
 from typing import Any
 
-import numpy as np
 from msgspec.structs import replace
 
 from ..chain.fitting import Prior, feature_counts, fit
@@ -23,6 +23,7 @@ from ..features.featurizer import Featurizer
 from ..names.lexicon import Lexicon
 from ..records.labelled import LabelledText
 from ..records.labels import PART_LABELS
+from .adapting import Changes, kept, why_names_cannot_teach, widened
 from .arrays import choose_features
 from .distant import DistantSupervision
 from .recipe import Recipe
@@ -42,7 +43,8 @@ class _Teacher(Enum):
 
     NAMES = auto()
     NAMES_AND_FEW_LABELS = auto()  # The labels only correct the names' constraints.
-    LABELS_OR_BASE = auto()  # Constraints are noisy, and must not drown these.
+    LABELS = auto()  # Constraints are noisy, and must not drown these.
+    BASE = auto()  # The same holds, and it takes weight to overrule a trained model.
 
 
 def train(
@@ -63,21 +65,54 @@ def train(
     stride = 1 if teacher is _Teacher.NAMES else len(unlabelled) // UNLABELLED_SAMPLE + 1
     sample = [text.text for text in labelled] + unlabelled[::stride]
     if base:
-        tagger = _widened(base, sample, lexicon, recipe)
-    else:
-        tagger = _untrained(labelled, sample, lexicon, model, recipe)
-
-    model = tagger.labeller.model
-    variance = float(recipe.variance)
-    prior = Prior.around(model, variance, tagger.labeller.counts) if base else Prior(variance)
-    label_weight = float(recipe.label_weight)
-    if not base and (lesson := first_lesson(labelled)):
-        term = label_term(tagger, lesson, label_weight)
-        fit(model, [term], prior, max_steps=FIRST_LESSON_STEPS, title="Preparing")
-    terms: list[Term] = [label_term(tagger, labelled, label_weight)] if labelled else []
+        return _adapted(base, labelled, unlabelled, sample, lexicon, recipe)
+    tagger = _untrained(labelled, sample, lexicon, model, recipe)
+    prior = Prior(float(recipe.variance))
+    if lesson := first_lesson(labelled):
+        term = label_term(tagger, lesson, float(recipe.label_weight))
+        fit(tagger.labeller.model, [term], prior, max_steps=FIRST_LESSON_STEPS, title="Preparing")
     distant = DistantSupervision(tagger, unlabelled, recipe) if unlabelled else None
     if distant and teacher is _Teacher.NAMES:
         distant.require_matches()
+    _fit(tagger, labelled, distant, prior, recipe)
+    return tagger
+
+
+def _adapted(
+    base: Tagger,
+    labelled: list[LabelledText],
+    unlabelled: list[str],
+    sample: list[str],
+    lexicon: Lexicon,
+    recipe: Recipe,
+) -> Tagger:
+    """The base itself, unless there is something to learn and learning it does no harm."""
+    tagger = widened(base, labelled, sample, lexicon, recipe)
+    distant = DistantSupervision(tagger, unlabelled, recipe) if unlabelled else None
+    if distant and (reason := why_names_cannot_teach(distant)):
+        if not labelled:
+            return kept(base, reason)
+        distant = None
+    if distant:
+        distant.spare_names()
+    prior = Prior.around(tagger.labeller.model, float(recipe.variance), tagger.labeller.counts)
+    _fit(tagger, labelled, distant, prior, recipe)
+    changes = Changes.between(base, tagger, [text.text for text in labelled] + unlabelled)
+    if not labelled and changes.loses_persons:
+        return kept(base, f"Adapting to the names would lose persons: {changes}")
+    print(f"Adapted: {changes}", file=sys.stderr)
+    return tagger
+
+
+def _fit(
+    tagger: Tagger,
+    labelled: list[LabelledText],
+    distant: DistantSupervision | None,
+    prior: Prior,
+    recipe: Recipe,
+) -> None:
+    model, weight = tagger.labeller.model, float(recipe.label_weight)
+    terms: list[Term] = [label_term(tagger, labelled, weight)] if labelled else []
     for rounds_done in range(1 + recipe.self_training if distant else 1):
         if distant and rounds_done:
             distant.believe_model()
@@ -92,12 +127,13 @@ def train(
         )
     tagger.labeller.counts += feature_counts(model, all_terms)
     tagger.labeller.round_weights()
-    return tagger
 
 
 def _teacher(labelled: list[LabelledText], unlabelled: list[str], base: Tagger | None) -> _Teacher:
-    if base or not unlabelled or len(labelled) >= MANY_LABELS or _has_fields(labelled):
-        return _Teacher.LABELS_OR_BASE
+    if base:
+        return _Teacher.BASE
+    if not unlabelled or len(labelled) >= MANY_LABELS or _has_fields(labelled):
+        return _Teacher.LABELS
     return _Teacher.NAMES_AND_FEW_LABELS if labelled else _Teacher.NAMES
 
 
@@ -109,11 +145,11 @@ def _has_fields(labelled: list[LabelledText]) -> bool:
 
 def _settled(recipe: Recipe, teacher: _Teacher, has_fields: bool, n_unlabelled: int) -> Recipe:
     """Make the choices that are left to "auto"."""
-    names_lead = teacher is not _Teacher.LABELS_OR_BASE
+    names_lead = teacher in (_Teacher.NAMES, _Teacher.NAMES_AND_FEW_LABELS)
     choices: dict[str, Any] = {
         "scheme": "persons" if names_lead else "full" if has_fields else "any-persons",
         "features": "names" if names_lead else "full",
-        "label_weight": FEW_LABELS_WEIGHT if names_lead else 1.0,
+        "label_weight": 1.0 if teacher is _Teacher.LABELS else FEW_LABELS_WEIGHT,
         "ge_weight": 1.0 if names_lead else min(GE_REFERENCES / max(n_unlabelled, 1), 0.2),
         "variance": 0.1 if names_lead else 1.0,
     }
@@ -130,20 +166,12 @@ def _untrained(
     model: ChainModel,
     recipe: Recipe,
 ) -> Tagger:
-    marked = marked_categories(labelled) | f.CATEGORY["AUTHOR"] | f.OTHER
-    scheme, templates = SCHEMES[recipe.scheme], recipe.features
+    # A field that nothing marks would be filled at random, so it gets no labels.
+    unmarked = f.from_names(["AUTHOR", "OTHER", "REPEATED_AUTHOR", "REPEATED_EDITOR"])
+    scheme = SCHEMES[recipe.scheme].only(marked_categories(labelled) | unmarked)
+    templates = recipe.features
     if isinstance(templates, str):
         templates = FEATURE_SETS[templates]
     featurizer = Featurizer(templates, lexicon, recipe.whole_words)
     features = choose_features(featurizer, sample, recipe.min_count, recipe.max_features)
-    # A field that nothing marks would be filled at random, so its labels are ruled out.
-    learnable = np.append(scheme.facts & (marked | f.REPEATED) > 0, True)
-    return Tagger(scheme, featurizer, Labeller.untrained(model, scheme.legal & learnable, features))
-
-
-def _widened(base: Tagger, sample: list[str], lexicon: Lexicon, recipe: Recipe) -> Tagger:
-    """A copy of the base that also knows the new names, and has room for the new features."""
-    old = base.featurizer
-    featurizer = Featurizer(old.templates.templates, base.lexicon.merged(lexicon), old.whole_words)
-    features = choose_features(featurizer, sample, recipe.min_count, recipe.max_features // 4 + 1)
-    return Tagger(base.scheme, featurizer, base.labeller.widened(features))
+    return Tagger(scheme, featurizer, Labeller.untrained(model, scheme.legal, features))

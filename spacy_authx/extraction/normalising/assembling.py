@@ -1,18 +1,28 @@
 """Put the record of one reference together from its stretches."""
 
+from ...records.labels import MINOR_ROLE_LABELS
 from ...records.reference import FIELDS, Field, Name, Reference
 from ...words.others import others_follow
 from ..tagging import facts as f
 from ..tagging.decoding import Stretch
-from .field_values import NOTATIONS, doi_in, field_span
+from .field_values import NOTATIONS, field_span
+from .identifiers import arxiv_in, doi_in
 from .printed_names import person
-from .work_types import settle_type
 
 _FIELDS = {f.CATEGORY[field.label]: field for field in FIELDS.values()}
-_OF_EDITORS = f.from_names(["EDITOR", "CORPORATE_EDITOR", "REPEATED_EDITOR"])
+# For each category of names: its list in a record, and the label of its span.
+_NAMES = {
+    category: (
+        f"{role.lower()}s",
+        role if category & f.PERSON or role in MINOR_ROLE_LABELS else "CORPORATE",
+    )
+    for role, forms in f.ROLE.items()
+    for category in f.CATEGORY.values()
+    if category & forms
+}
 
 
-def assemble_reference(text: str, stretches: list[Stretch], *, knows_roles: bool) -> Reference:
+def assemble_reference(text: str, stretches: list[Stretch]) -> Reference:
     """A "ders." is left as an inherited name, for `inherit` to resolve."""
     reference = Reference(text)
     for stretch in stretches:
@@ -23,24 +33,25 @@ def assemble_reference(text: str, stretches: list[Stretch], *, knows_roles: bool
             _add_field(reference, _FIELDS[category], start, end)
         else:
             _add_name(reference, stretch)
-    if knows_roles:
-        settle_type(reference)
+    if reference.date and not reference.year:
+        reference.year = reference.date[:4]
+    if url := reference.url:
+        reference.doi = reference.doi or (doi_in(url) if "doi.org/" in url else None)
+        reference.arxiv = reference.arxiv or (arxiv_in(url) if "arxiv.org/" in url else None)
     return reference
 
 
 def _add_name(reference: Reference, stretch: Stretch) -> None:
     category, start, end, words, confidence = stretch
-    text, is_editor = reference.text, category & _OF_EDITORS
-    names = reference.editors if is_editor else reference.authors
+    text, (attribute, label) = reference.text, _NAMES[category]
+    names = getattr(reference, attribute)
     if words:
         name = person(text, words, names[-1] if names else None)
-        label = "EDITOR" if is_editor else "AUTHOR"
     else:
         start, end = field_span(text, start, end)
         name = Name(
             literal=text[start:end], inherited=bool(category & f.REPEATED), span=(start, end)
         )
-        label = "CORPORATE"
     assert name.span
     name.confidence = confidence
     names.append(name)
@@ -58,5 +69,3 @@ def _add_field(reference: Reference, field: Field, start: int, end: int) -> None
     reference.spans.append((start, end, field.label))
     if getattr(reference, field.name) is None:
         setattr(reference, field.name, value)
-    if field.name == "url" and "doi.org/" in value:
-        reference.doi = reference.doi or doi_in(value)

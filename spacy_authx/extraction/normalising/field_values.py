@@ -2,16 +2,21 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 
 from ...records.reference import Notation
+from .dates import iso_date
+from .identifiers import arxiv_in, doi_in, isbn_in, pmid_in, url_in
+from .ordinals import ordinal_in
 
-_BRACKETS = (("(", ")"), ("[", "]"))
+_BRACKETS = ("()", "[]", "{}", "<>", "《》", "（）")
 _DOUBLE_OR_OPENING_QUOTES = '"“”„«»‘'  # The others may be apostrophes.
 _QUOTES = _DOUBLE_OR_OPENING_QUOTES + "’‚'"
-_DOI = re.compile(r"10\. ?\d{4,9} ?/.+")
-_LINK_REST = re.compile(
-    r"(?:(?!\((?:Stand|Zugriff|[Aa]ccessed|[Aa]bgerufen))[\w/.,;:?=&%#+~@()-]){0,300}"
-)
+# A link has no spaces, so what is glued to it belongs to it, up to the cue of another field.
+_CUE = r"(?i:arxiv|doi:|pmid|pmcid|is[bs]n|stand|zugriff|accessed|abgerufen|retrieved)\b"
+_LINK_REST = re.compile(rf"(?:[/.?=&%#+~@_-]*(?!{_CUE})[^\W_]+){{0,50}}[/=_#-]*")
+_NEXT_LINK = re.compile(r"[ ,;]+(?:https?://|www\.|10\.\d{4,9}/)")
+_SHORTEST_LINK = len("http://a.de")
 _YEAR = re.compile(r"\d{4}")
 
 
@@ -26,7 +31,7 @@ def field_span(text: str, start: int, end: int) -> tuple[int, int]:
     inside = text[start:end]
     if following in ("?", "!") or (following == "." and _is_abbreviated(inside)):
         end += 1
-    for opening, closing in _BRACKETS:
+    for opening, closing in map(tuple, _BRACKETS):
         surplus = inside.count(opening) - inside.count(closing)
         if surplus > 0 and text[end : end + 1] == closing:
             end += 1
@@ -41,15 +46,15 @@ def field_span(text: str, start: int, end: int) -> tuple[int, int]:
 
 
 def _link_end(text: str, start: int, end: int) -> int:
-    """A link runs to the next space, less the punctuation of the sentence around it."""
+    second = _NEXT_LINK.search(text, start + _SHORTEST_LINK, end)
+    if second and not text.endswith(("/", "="), start, second.start()):
+        return second.start()
     rest = _LINK_REST.match(text, end)
     assert rest
-    link = text[start : rest.end()]
-    while len(link) > end - start and (
-        link[-1] in ".,;:" or (link[-1] == ")" and link.count(")") > link.count("("))
-    ):
-        link = link[:-1]
-    return start + len(link)
+    end = rest.end()
+    return end + (
+        text[end : end + 1] == ")" and text.count("(", start, end) > text.count(")", start, end)
+    )
 
 
 def _is_abbreviated(words: str) -> bool:
@@ -58,34 +63,40 @@ def _is_abbreviated(words: str) -> bool:
     return last >= 0 and len(words) - last <= 6 and words[-1].isalpha()
 
 
-def doi_in(printed: str) -> str | None:
-    found = _DOI.search(printed)
-    return found[0].replace(" ", "") if found else None
-
-
 def _text(text: str, start: int, end: int) -> Value:
     start, end = field_span(text, start, end)
     return start, end, text[start:end]
 
 
-def _year(text: str, start: int, end: int) -> Value:
-    found = _YEAR.search(text, start, end)
-    return start, end, found[0] if found else None
+def _pages(text: str, start: int, end: int) -> Value:
+    """With the stop of "12 ff."."""
+    if text[end - 1] in "fs" and text[end : end + 1] == ".":
+        end += 1
+    return _text(text, start, end)
 
 
-def _doi(text: str, start: int, end: int) -> Value:
-    end = _link_end(text, start, end)
-    return start, end, doi_in(text[start:end])
+def _year_in(printed: str) -> str | None:
+    found = _YEAR.search(printed)
+    return found[0] if found else None
 
 
-def _url(text: str, start: int, end: int) -> Value:
-    end = _link_end(text, start, end)
-    return start, end, text[start:end].replace(" ", "")
+def _word(value_in: Callable[[str], str | None], text: str, start: int, end: int) -> Value:
+    return start, end, value_in(text[start:end])
+
+
+def _link(value_in: Callable[[str], str | None], text: str, start: int, end: int) -> Value:
+    return _word(value_in, text, start, _link_end(text, start, end))
 
 
 NOTATIONS: dict[Notation, Callable[[str, int, int], Value]] = {
     "text": _text,
-    "year": _year,
-    "doi": _doi,
-    "url": _url,
+    "pages": _pages,
+    "year": partial(_word, _year_in),
+    "date": partial(_word, iso_date),
+    "ordinal": partial(_word, ordinal_in),
+    "arxiv": partial(_word, arxiv_in),
+    "isbn": partial(_word, isbn_in),
+    "pmid": partial(_word, pmid_in),
+    "doi": partial(_link, doi_in),
+    "url": partial(_link, url_in),
 }

@@ -32,7 +32,8 @@ def inherit(references: Sequence[Reference], follows_on: Sequence[bool]) -> None
             _resolve_words(reading, reading.authors, earlier)
             # In "Weber, M.: Title. In: ders. (Hg.)", it is this reference's own author.
             own = _Earlier(reading.authors, reading.et_al)
-            _resolve_words(reading, reading.editors, own if own.names else earlier)
+            for names in (reading.editors, reading.translators, reading.container_authors):
+                _resolve_words(reading, names, own if own.names else earlier)
             if dashes and earlier.names and not bulleted:
                 _resolve_dashes(reading, dashes, earlier)
         leading = _leading_names(reference)

@@ -6,13 +6,13 @@ from ..tagging import facts as f
 from ..tagging.decoding import Word
 
 _ABBREVIATIONS = frozenset("Th Ch Chr Ph St Fr Wm Joh Friedr Wilh Heinr Jr Sr Jun Jnr Yu".split())
+_OPENING = {")": "(", "]": "["}
 _LONGEST_ABBREVIATION = max(map(len, _ABBREVIATIONS))
 
 
 def person(text: str, words: list[Word], previous: Name | None) -> Name:
     """`previous` is the name before it in its list."""
     family = given = suffix = particle = ""
-    words = _before_open_bracket(text, words)
     for start, last_start, end, part in _parts(words):
         if end - last_start <= _LONGEST_ABBREVIATION and (part != f.FAMILY or family):
             # In "Ng TW, Wu X. Title", the stop is not the initial's.
@@ -23,6 +23,8 @@ def person(text: str, words: list[Word], previous: Name | None) -> Name:
             given = f"{given} {printed}" if given else printed
         elif part == f.SUFFIX:
             suffix = printed
+        elif part == f.DEGREE:
+            continue
         elif family:
             particle = printed
         else:
@@ -30,7 +32,15 @@ def person(text: str, words: list[Word], previous: Name | None) -> Name:
     family, given = particles_first(family, given, particle)
     if not family:
         family, given = given, ""
-    return Name(family or None, given or None, suffix or None, span=(words[0][0], end))
+    span = with_closing_bracket(text, words[0][0], end)
+    return Name(family or None, given or None, suffix or None, span=span)
+
+
+def with_closing_bracket(text: str, start: int, end: int) -> tuple[int, int]:
+    """As in "Dupont (Jean)"."""
+    opening = _OPENING.get(text[end : end + 1])
+    is_open = opening and text.rfind(opening, start, end) > text.rfind(text[end], start, end)
+    return start, end + bool(is_open)
 
 
 def name_end(text: str, word_start: int, end: int, *, bare_initials: bool) -> int:
@@ -44,15 +54,6 @@ def name_end(text: str, word_start: int, end: int, *, bare_initials: bool) -> in
         is_inside_list = length <= 4 and text[end + 1 : end + 2] in (",", ";", "/", ":")
         goes_on = is_inside_list or text[word_start:end] in _ABBREVIATIONS
     return end + 1 if goes_on else end
-
-
-def _before_open_bracket(text: str, words: list[Word]) -> list[Word]:
-    """A name does not end inside a bracket that it has opened."""
-    first_start, last_start = words[0][0], words[-1][0]
-    bracket = text.rfind("(", first_start, last_start)
-    if bracket < 0 or text.find(")", bracket, last_start) >= 0:
-        return words
-    return [word for word in words if word[0] < bracket]
 
 
 def _parts(words: list[Word]) -> list[tuple[int, int, int, int]]:

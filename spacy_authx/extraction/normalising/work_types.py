@@ -1,10 +1,29 @@
-"""What sort of work a record is, as follows from its fields."""
+"""What sort of work a record is, and what follows from that."""
+
+import re
 
 from ...records.reference import Reference, WorkType
 
+# The model marks no fields in these.
+_UNDIVIDED = ("case", "law", "archival")
+_YEAR = re.compile(r"(?<![\d/-])(?<!§ )(?:1[5-9]|20)\d\d(?![\d/])|(?<=\d/)(?:19|20)\d\d\b(?!/)")
+_PARTIES = re.compile(r"[^,(\[]+ (?:v|vs|c|gegen)\.? \D+?(?=,? [(\[]?\d|, |\.?$)")
 
-def settle_type(reference: Reference) -> None:
-    reference.type = _work_type(reference)
+
+def set_type(reference: Reference, work_type: WorkType) -> None:
+    """Of a model that has learned the types."""
+    reference.type = work_type
+    if work_type in _UNDIVIDED and all(label == "LABEL" for _, _, label in reference.spans):
+        start = reference.spans[-1][1] if reference.spans else 0
+        citation = reference.text[start:].lstrip("]). " if start else "").rstrip(".,; ")
+        parties = _PARTIES.match(citation) if work_type == "case" else None
+        reference.title = (parties[0] if parties else citation) or None
+        reference.year = next(iter(_YEAR.findall(citation)), None)
+
+
+def infer_type(reference: Reference) -> None:
+    """A model without an encoder has not learned them, but its fields tell three apart."""
+    reference.type = _type_by_fields(reference)
     if reference.type == "book" and not reference.title and not reference.authors:
         # An edited volume that is cited whole.
         reference.title, reference.container = reference.container, None
@@ -13,7 +32,7 @@ def settle_type(reference: Reference) -> None:
         ]
 
 
-def _work_type(reference: Reference) -> WorkType | None:
+def _type_by_fields(reference: Reference) -> WorkType | None:
     if not reference.container:
         if not reference.title:
             return None

@@ -1,5 +1,6 @@
 """From labelled lines to sections, references and notes."""
 
+import re
 from dataclasses import dataclass, field
 
 from ...features.line_cues import MARKER
@@ -10,6 +11,7 @@ from .bullets import remove_bullets
 from .repair import Joiner
 
 Ranges = list[tuple[int, int]]
+_LABEL = re.compile(r"\w(?:.*[\w+])?")  # without its brackets; a bullet has none
 
 
 @dataclass(slots=True)
@@ -24,11 +26,12 @@ def gather(document: Document, rows: list[list[int]]) -> tuple[Segmentation, lis
     Each row is a line's label, page, start, start after its number or bullet, and end.
     """
     sections, entries, notes = Ranges(), list[Ranges](), list[Ranges]()
-    in_section, note_page = False, None
+    in_section, note_page, markers = False, None, []
     for label, page, start, after_number, end in rows:
         if label in (FIRST, LATER):
             if label == FIRST or not entries:
                 entries.append([(after_number, end)])
+                markers.append(document.text[start:after_number])
             else:
                 entries[-1].append((start, end))
             opening = sections.pop()[0] if in_section else start
@@ -43,21 +46,27 @@ def gather(document: Document, rows: list[list[int]]) -> tuple[Segmentation, lis
         elif label == OTHER:
             in_section = False
     joiner = Joiner(document)
-    passages = _joined(joiner, entries)
+    passages = _joined(joiner, entries, markers)
     return Segmentation(sections, passages), list(map(joiner.join, notes))
 
 
 def one_for_each_line(document: Document) -> Segmentation:
-    entries = []
+    entries, markers = [], []
     for start, end in zip(
         document.lines["start"].tolist(), document.lines["end"].tolist(), strict=True
     ):
         marker = MARKER.match(document.text, start, end)
-        entries.append([(marker.end() if marker and marker.end() < end else start, end)])
-    passages = _joined(Joiner(document), entries)
+        after_number = marker.end() if marker and marker.end() < end else start
+        entries.append([(after_number, end)])
+        markers.append(document.text[start:after_number])
+    passages = _joined(Joiner(document), entries, markers)
     return Segmentation([(passages[0].start, passages[-1].end)] if passages else [], passages)
 
 
-def _joined(joiner: Joiner, entries: list[Ranges]) -> list[Passage]:
+def _joined(joiner: Joiner, entries: list[Ranges], markers: list[str]) -> list[Passage]:
     remove_bullets(joiner.text, entries)
-    return [passage for passage in map(joiner.join, entries) if passage.text]
+    passages = list(map(joiner.join, entries))
+    for passage, marker in zip(passages, markers, strict=True):
+        if marker and (label := _LABEL.search(marker)):
+            passage.label = label[0]
+    return [passage for passage in passages if passage.text]

@@ -7,18 +7,14 @@ from functools import cached_property
 
 from ...readers.document import Document
 from ..passage import Passage
+from .accents import ACCENTS, attached, precede_their_letters
 
-_COMBINING = {
-    "¨": "\u0308", "´": "\u0301", "`": "\u0300", "ˆ": "\u0302", "˜": "\u0303", "ˇ": "\u030c",
-    "¸": "\u0327", "˚": "\u030a", "˘": "\u0306", "˙": "\u0307", "˝": "\u030b", "¯": "\u0304",
-    "˛": "\u0328",
-}  # fmt: skip
-_ACCENTS, _LETTER, _LOWER = "".join(_COMBINING), r"[^\W\d_]", "[a-zß-öø-ÿ]"
+_LETTER, _LOWER = r"[^\W\d_]", "[a-zß-öø-ÿ]"
 _INVISIBLE = r"\x00-\x08\x0e-\x1b\x7f\xad\u200b-\u200f\u202a-\u202e\u2060\ufeff\ud800-\udfff"
 _COMBINING_RANGES = r"\u0300-\u036f\u3099\u309a\u1161-\u11ff"
 _DAMAGE = re.compile(
     rf"(?P<spaced>\b[A-ZÄÖÜ](?:(?: {_LOWER}){{2,}}|(?: [A-ZÄÖÜ]){{4,}})\b(?![.'’]))"
-    rf"|(?P<accent>{_LETTER}?(?: (?=.{_LOWER}))?[{_ACCENTS}](?: (?=ı))?{_LETTER}?)"
+    rf"|(?P<accent>{_LETTER}?(?: (?=.{_LOWER}))?[{ACCENTS}](?: (?=ı))?{_LETTER}?)"
     rf"|(?P<decomposed>.[{_COMBINING_RANGES}]+)|(?P<ligature>[\ufb00-\ufb06ĳĲ])"
     r"|(?P<coded>\(cid:\d{1,5}\)|[\x80-\x9f])"
     rf"|(?P<invisible>[{_INVISIBLE}]+)|(?P<space>\s\s+|[^\S ])"
@@ -59,7 +55,7 @@ class Joiner:
             for damage in _DAMAGE.finditer(line) if _SUSPECT.search(line) else ():
                 joined += line[done : damage.start()]
                 done = damage.end()
-                if (mended := _mended(damage)) and (joined or mended != " "):
+                if (mended := self._mended(damage)) and (joined or mended != " "):
                     # The last character is pinned to the end, so a span takes in all of its source.
                     anchors.append((n_settled + len(joined), start + damage.start()))
                     joined += mended
@@ -109,42 +105,25 @@ class Joiner:
         text = self.text
         return {(text[m.start() - 2 : m.start()], m[1]) for m in _COMPOUND.finditer(text)}
 
+    @cached_property
+    def _accents_precede(self) -> bool | None:
+        return precede_their_letters(self.text)
 
-def _mended(damage: re.Match[str]) -> str:
-    found = damage[0]
-    match damage.lastgroup:
-        case "spaced":
-            return found.replace(" ", "")
-        case "accent":
-            return _attached(found, damage.string[damage.end() : damage.end() + 1])
-        case "decomposed":
-            return unicodedata.normalize("NFC", found.replace("ı", "i"))
-        case "ligature":
-            return unicodedata.normalize("NFKC", found)
-        case "coded":  # Fonts without a table of characters mostly follow Windows-1252.
-            code = int(found[5:-1]) if len(found) > 1 else ord(found)
-            return bytes([code]).decode("cp1252", "ignore") if 127 < code < 256 else ""
-        case "space":
-            return " "
-    return ""
-
-
-def _attached(found: str, following: str) -> str:
-    """Put a detached accent on the letter after it, as TeX means it, or else on the one before."""
-    accent = next(sign for sign in found if sign in _COMBINING)
-    before, _, after = (part.strip() for part in found.partition(accent))
-    is_possessive = after == "s" and not following.isalpha()
-    if accent in "´`" and (
-        is_possessive or (after.isupper() and before and not following.isupper())
-    ):
-        return found
-    early, late = (
-        unicodedata.normalize("NFC", letter.replace("ı", "i") + _COMBINING[accent])
-        for letter in (before or "?", after or "?")
-    )
-    vowel_before = before.lower() in tuple("aeiouı") and after.lower() not in tuple("aeiouı")
-    prefers_early = (vowel_before and accent in "¨´`ˆ") or before + accent + after == "a¨u"
-    if len(early) == 1 and (len(late) > 1 or prefers_early):
-        return early + after
-    may_be_apostrophe = accent in "´`" and not before and not after.isupper()
-    return before + late if len(late) == 1 and not may_be_apostrophe else found
+    def _mended(self, damage: re.Match[str]) -> str:
+        found = damage[0]
+        match damage.lastgroup:
+            case "spaced":
+                return found.replace(" ", "")
+            case "accent":
+                following = damage.string[damage.end() : damage.end() + 2]
+                return attached(found, following, self._accents_precede)
+            case "decomposed":
+                return unicodedata.normalize("NFC", found.replace("ı", "i"))
+            case "ligature":
+                return unicodedata.normalize("NFKC", found)
+            case "coded":  # Fonts without a table of characters mostly follow Windows-1252.
+                code = int(found[5:-1]) if len(found) > 1 else ord(found)
+                return bytes([code]).decode("cp1252", "ignore") if 127 < code < 256 else ""
+            case "space":
+                return " "
+        return ""

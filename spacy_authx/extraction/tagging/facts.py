@@ -9,15 +9,15 @@ from collections.abc import Iterable
 import numpy as np
 
 from ...errors import AuthxError
-from ...records.labels import FIELD_LABELS
+from ...records.labels import FIELD_LABELS, PART_LABELS, ROLE_LABELS
 
 # What a token is part of. Models store facts by name, so a new field may move the bits.
+_FORMS_OF_NAMES = ("", "CORPORATE_", "REPEATED_")
 CATEGORIES = (
-    "OTHER", "AUTHOR", "EDITOR", "CORPORATE_AUTHOR", "CORPORATE_EDITOR", "REPEATED_AUTHOR",
-    "REPEATED_EDITOR", *FIELD_LABELS,
+    "OTHER", *(form + role for form in _FORMS_OF_NAMES for role in ROLE_LABELS), *FIELD_LABELS
 )  # fmt: skip
 _NAMES = (
-    "FAMILY", "GIVEN", "SUFFIX", "APART", "ADJOINING", "CONTINUES", "ENDS", "GOES_ON", *CATEGORIES
+    *PART_LABELS, "APART", "ADJOINING", "CONTINUES", "ENDS", "GOES_ON", *CATEGORIES
 )  # fmt: skip
 _BITS = {name: 1 << bit for bit, name in enumerate(_NAMES)}
 assert len(_NAMES) == len(_BITS) < 64, "Facts need distinct names, and must fit in an int64."
@@ -26,12 +26,15 @@ CATEGORY = {name: _BITS[name] for name in CATEGORIES}
 ANY_CATEGORY = sum(CATEGORY.values())
 ANY_FIELD = sum(CATEGORY[label] for label in FIELD_LABELS)
 OTHER = CATEGORY["OTHER"]
-PERSON = CATEGORY["AUTHOR"] | CATEGORY["EDITOR"]
-CORPORATE = CATEGORY["CORPORATE_AUTHOR"] | CATEGORY["CORPORATE_EDITOR"]
-REPEATED = CATEGORY["REPEATED_AUTHOR"] | CATEGORY["REPEATED_EDITOR"]
+PERSON, CORPORATE, REPEATED = (
+    sum(CATEGORY[form + role] for role in ROLE_LABELS) for form in _FORMS_OF_NAMES
+)
+# The three forms that a name of each role can have.
+ROLE = {role: sum(CATEGORY[form + role] for form in _FORMS_OF_NAMES) for role in ROLE_LABELS}
 
-FAMILY, GIVEN, SUFFIX = _BITS["FAMILY"], _BITS["GIVEN"], _BITS["SUFFIX"]
-ANY_PART = FAMILY | GIVEN | SUFFIX
+PART = {name: _BITS[name] for name in PART_LABELS}
+FAMILY, GIVEN, SUFFIX, DEGREE = PART.values()
+ANY_PART = sum(PART.values())
 
 # A name or field begins apart from others of its category, or begins straight after one.
 APART, ADJOINING, CONTINUES = _BITS["APART"], _BITS["ADJOINING"], _BITS["CONTINUES"]

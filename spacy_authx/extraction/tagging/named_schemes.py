@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ...records.labels import FIELD_LABELS
+from ...records.labels import FIELD_LABELS, MINOR_ROLE_LABELS, ROLE_LABELS
 from ...records.reference import FIELDS
 from . import facts as f
 from .schemes import Label, Scheme
@@ -57,40 +57,63 @@ def _persons() -> Scheme:
     return Scheme((*labels, _NO_PERSON), coarser=_BIO)
 
 
-def _role(role: str) -> list[Label]:
+def _no_persons(role: str) -> list[Label]:
     body = f.CATEGORY[f"CORPORATE_{role}"]
     return [
-        *_person(role, f.CATEGORY[role]),
         Label(f"{role}/B-body", body | f.BEGINS),
         Label(f"{role}/body", body | f.CONTINUES),
         Label(f"{role}/repeated", f.CATEGORY[f"REPEATED_{role}"]),
     ]
 
 
+def _fields() -> list[Label]:
+    labels = []
+    for field in FIELDS.values():
+        category = f.CATEGORY[field.label]
+        if field.is_phrase:
+            labels.append(Label(f"B-{field.label}", category | f.BEGINS))
+        labels.append(Label(field.label, category | f.CONTINUES if field.is_phrase else category))
+    return labels
+
+
+def _flat() -> Scheme:
+    """Every role and field, for a model whose encoder does the remembering."""
+    parts = {
+        "B-family": f.BEGINS | f.FAMILY, "B-given": f.BEGINS | f.GIVEN,
+        "family": f.CONTINUES | f.FAMILY, "given": f.CONTINUES | f.GIVEN,
+        "suffix": f.CONTINUES | f.SUFFIX, "degree": f.CONTINUES | f.DEGREE,
+    }  # fmt: skip
+    labels = []
+    for role in ROLE_LABELS:
+        labels += [Label(f"{role}/{name}", f.CATEGORY[role] | part) for name, part in parts.items()]
+        labels += _no_persons(role)
+    return Scheme((*labels, *_fields(), Label("O", f.OTHER)), coarser=_BIO)
+
+
 def _full() -> Scheme:
-    """Both roles, and every field. A year and an O also remember what they follow."""
-    phrases = [field.label for field in FIELDS.values() if field.is_phrase]
-    words = [label for label in FIELD_LABELS if label not in phrases and label != "YEAR"]
+    """Every role and field. A year and an O also remember what they follow."""
     title, container = "B-TITLE TITLE", "B-CONTAINER CONTAINER"
     rest = " ".join(
-        f"B-{name} {name}" for name in FIELD_LABELS if name not in ("TITLE", "CONTAINER")
+        [f"B-{name} {name}" for name in FIELD_LABELS if name not in ("TITLE", "CONTAINER", "LABEL")]
+        + [f"{role}/*" for role in MINOR_ROLE_LABELS]
     )
     # Each O, with the labels whose place it remembers. These are patterns, as in `Label.after`.
     memories = {
-        "start": "^", "author": "AUTHOR/*", "editor": "EDITOR/*", "year": "EARLY-YEAR",
+        "start": "^ LABEL", "author": "AUTHOR/*", "editor": "EDITOR/*", "year": "EARLY-YEAR",
         "title": title, "container": container, "rest": rest,
     }  # fmt: skip
     # What a year follows, before the title and after it.
-    early = "^ AUTHOR/* EDITOR/* EARLY-YEAR O/start O/author O/editor O/year"
+    early = "^ LABEL AUTHOR/* EDITOR/* EARLY-YEAR O/start O/author O/editor O/year"
     late = f"{title} {container} {rest} O/title O/container O/rest"
     labels = (
-        *_role("AUTHOR"),
-        *_role("EDITOR"),
+        *(
+            label
+            for role in ROLE_LABELS
+            for label in _person(role, f.CATEGORY[role]) + _no_persons(role)
+        ),
         Label("EARLY-YEAR", f.CATEGORY["YEAR"], early),
         Label("YEAR", f.CATEGORY["YEAR"], late),
-        *(Label(f"B-{name}", f.CATEGORY[name] | f.BEGINS) for name in phrases),
-        *(Label(name, f.CATEGORY[name] | f.CONTINUES) for name in phrases),
-        *(Label(name, f.CATEGORY[name]) for name in words),
+        *(label for label in _fields() if label.name != "YEAR"),
         *(Label(f"O/{name}", f.OTHER, f"O/{name} {after}") for name, after in memories.items()),
     )
     return Scheme(labels, coarser=_BIO)
@@ -100,6 +123,7 @@ _INNER, _LAST = f.CONTINUES | f.GOES_ON, f.CONTINUES | f.ENDS
 
 SCHEMES = {
     "full": _full(),
+    "flat": _flat(),
     "persons": _persons(),
     "any-persons": Scheme((*_person("PERSON", f.PERSON), _NO_PERSON), coarser=_BIO),
     "BIO": _BIO,

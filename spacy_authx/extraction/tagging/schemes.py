@@ -1,7 +1,7 @@
 """A scheme of labels. A label is a set of facts, and all else follows from those."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import Any
@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ...plumbing.packaged import WEIGHTS_OF_FORMAT_1
-from ...records.labels import NAME_LABELS
+from ...records.labels import ALL_LABELS, NAME_LABELS
 from . import facts as f
 
 
@@ -47,7 +47,8 @@ class Scheme:
 
     @cached_property
     def knows_roles(self) -> bool:
-        return not (self.facts & f.PERSON == f.PERSON).any()
+        both = f.from_names(["AUTHOR", "EDITOR"])
+        return not (self.facts & both == both).any()
 
     @cached_property
     def categories(self) -> int:
@@ -64,7 +65,7 @@ class Scheme:
         """The labels of the spans that a model with this scheme finds."""
         if not self.knows_roles:
             return frozenset(["AUTHOR"])
-        return frozenset([*NAME_LABELS, *f.names_of(self.categories & f.ANY_FIELD)])
+        return ALL_LABELS.intersection([*NAME_LABELS, *f.names_of(self.categories)])
 
     @cached_property
     def joins(self) -> np.ndarray:
@@ -93,6 +94,10 @@ class Scheme:
     @property
     def constrained(self) -> "Scheme":
         return self.coarser or self
+
+    def only(self, categories: int) -> "Scheme":
+        """Without the labels of other categories."""
+        return replace(self, labels=tuple(own for own in self.labels if own.facts & categories))
 
     def allowed(self, facts: np.ndarray) -> np.ndarray:
         """bool [facts, labels]: the labels that agree with each set of facts."""

@@ -1,9 +1,11 @@
 """The token tagger: reference strings in, labelled stretches out."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
+from itertools import compress
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,16 +13,32 @@ from ...chain.labeller import Labeller
 from ...chain.lattice import Lattice
 from ...chain.layers import ChainModel
 from ...chain.segments import segment_probabilities
+from ...chain.sequences import mean_of_each
+from ...errors import AuthxError
 from ...features.featurizer import Featurizer
 from ...features.fingerprints import probe_texts, require_unchanged
 from ...names.lexicon import Lexicon
 from ...plumbing.archives import pack, unpack
-from ...plumbing.packaged import LEXICON_FILE, TAGGER_FILE, packaged_file
+from ...plumbing.packaged import ADAPTER_FILE, LEXICON_FILE, TAGGER_FILE, packaged_file
+from ...records.reference import WorkType
 from ...words.tokens import Tokens
+from .confidence import calibrated, evidence
 from .decoding import Stretch, Units, decode
+from .encoder import Encoder
+from .large import LargeEncoder
 from .schemes import Scheme, scheme_of_format_1
 
-CONTENT, VERSION = "token tagger", 2
+CONTENT, VERSION = "token tagger", 3
+
+
+class Analysis(NamedTuple):
+    """What the model makes of a batch of texts."""
+
+    tokens: Tokens
+    lattice: Lattice
+    types: Sequence[WorkType | None]  # Only an encoder has learned them.
+    confidences: np.ndarray  # that each whole record is right
+    evidence: np.ndarray | None = None  # what those were calibrated from
 
 
 @dataclass
@@ -28,16 +46,56 @@ class Tagger:
     scheme: Scheme
     featurizer: Featurizer
     labeller: Labeller
+    encoder: Encoder | None = None
+    large: LargeEncoder | None = None
     loss: float = 0.0  # where its training ended; not stored
 
     @property
     def lexicon(self) -> Lexicon:
         return self.featurizer.lexicon
 
-    def lattice(self, texts: Sequence[str]) -> tuple[Tokens, Lattice]:
+    def enlarged(self, adapter: bytes | Path, bert: str | None = None) -> "Tagger":
+        """A copy that asks BERT too."""
+        large = LargeEncoder(adapter, bert)
+        if not self.encoder or large.columns != self.columns:
+            raise AuthxError(
+                'size="large" needs the labels of the packaged model, which these weights lack. '
+                "Leave it out, or train again with --base large."
+            )
+        return replace(self, large=large)
+
+    @property
+    def columns(self) -> list[str]:
+        """What its encoders score."""
+        types = self.encoder.types if self.encoder else []
+        return [*(label.name for label in self.scheme.labels), *types]
+
+    def analyse(self, texts: Sequence[str]) -> Analysis:
         """Memory grows with the texts: pass them in `batches`."""
         tokens, hashes = self.featurizer(texts)
-        return tokens, self.labeller.lattice(hashes, tokens.offsets)
+        if not self.encoder:
+            lattice = self.labeller.lattice(hashes, tokens.offsets)
+            return Analysis(tokens, lattice, [None] * len(texts), lattice.best_probabilities)
+        scores = self.encoder(hashes, tokens.offsets)
+        small = self._analysis(tokens, hashes, scores, self.encoder.calibration)
+        if not self.large or not (doubtful := self.large.doubts(small.confidences)).any():
+            return small
+        rows = doubtful[tokens.owners]
+        second_opinion = self.large(Tokens(list(compress(texts, doubtful))))
+        scores[rows] += self.large.share * (second_opinion - scores[rows])
+        large = self._analysis(tokens, hashes, scores, self.large.calibration)
+        return large._replace(confidences=np.where(doubtful, large.confidences, small.confidences))
+
+    def _analysis(
+        self, tokens: Tokens, hashes: np.ndarray, scores: np.ndarray, calibration: list[float]
+    ) -> Analysis:
+        assert self.encoder
+        n_labels = scores.shape[1] - len(self.encoder.types)
+        lattice = self.labeller.lattice(hashes, tokens.offsets, scores[:, :n_labels])
+        by_type = mean_of_each(scores[:, n_labels:], tokens.offsets)
+        types = [self.encoder.types[best] for best in by_type.argmax(axis=1).tolist()]
+        found = evidence(lattice, 1 / np.exp(by_type - by_type.max(axis=1)[:, None]).sum(axis=1))
+        return Analysis(tokens, lattice, types, calibrated(found, calibration), found)
 
     def best(self, tokens: Tokens, lattice: Lattice) -> Iterator[list[Stretch]]:
         """The stretches of each text."""
@@ -71,9 +129,13 @@ class Tagger:
             "attributes": self.featurizer.digests(probe_texts()),
             "lexicon": self.lexicon.fingerprint,
         }
+        if self.encoder:
+            settings["encoder"], of_encoder = self.encoder.parts()
+            arrays |= of_encoder
         return {
             TAGGER_FILE: pack(CONTENT, VERSION, settings, arrays),
             LEXICON_FILE: self.lexicon.to_bytes(),
+            **({ADAPTER_FILE: self.large.to_bytes()} if self.large else {}),
         }
 
     @classmethod
@@ -89,7 +151,8 @@ class Tagger:
         else:
             scheme = Scheme.from_stored(settings["scheme"])
             require_unchanged(settings["attributes"], featurizer.digests(probe_texts()))
-        return cls(scheme, featurizer, Labeller.from_parts(settings, arrays, model))
+        encoder = Encoder.from_parts(settings["encoder"], arrays) if "encoder" in settings else None
+        return cls(scheme, featurizer, Labeller.from_parts(settings, arrays, model), encoder)
 
     @staticmethod
     @cache

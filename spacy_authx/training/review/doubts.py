@@ -43,7 +43,7 @@ def _doubts(tagger: Tagger, texts: Sequence[str]) -> Iterator[Doubt]:
     visible = np.where(facts & f.PERSON, facts & ~f.ANY_END, facts & f.ANY_CATEGORY)
     classes = np.unique(visible, return_inverse=True)[1]
     for batch in batches(texts):
-        tokens, lattice = tagger.lattice(texts[batch])
+        tokens, lattice, *_ = tagger.analyse(texts[batch])
         in_class = np.eye(classes.max() + 1)[classes[lattice.labels]]
         beliefs = np.sort(lattice.marginals @ in_class, axis=1)
         margins, (starts, ends) = beliefs[:, -1] - beliefs[:, -2], tokens.spans()

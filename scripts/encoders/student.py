@@ -1,0 +1,132 @@
+"""Train the small encoder."""
+
+import multiprocessing
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from thinc.optimizers import Adam
+from threadpoolctl import threadpool_limits
+
+from scripts.encoders.lessons import COLUMNS, Course, Lesson, rate_at
+from spacy_authx.chain.layers import gradient_of
+from spacy_authx.chain.recurrent import RecurrentModel, build_recurrent, params_of
+from spacy_authx.chain.sequences import Sequences
+from spacy_authx.extraction.tagging.encoder import Encoder
+from spacy_authx.features.featurizer import Featurizer, batches
+from spacy_authx.plumbing.archives import pack, unpack
+from spacy_authx.plumbing.hashing import HashCounter, HashIndex
+from spacy_authx.plumbing.progress import progress
+from spacy_authx.plumbing.replacing import replacing
+from spacy_authx.records.reference import WORK_TYPES
+
+SIZES = {"embedding": 96, "width": 128, "depth": 4}
+N_FEATURES = 110_000
+RATE, EMBEDDING_RATE = 4e-3, 0.03
+# A feature is hidden this often, and more often if it is rare: users' words are new to the model.
+DROPOUT, RARE = 0.15, 6.0
+CHECKPOINT_CHAPTERS = 10
+_CHECKPOINT = "checkpoint of the small encoder"
+
+Batch = tuple[Lesson, Sequences]
+_of_worker: list = []
+
+
+def train_student(
+    featurizer: Featurizer,
+    course: Course,
+    n_chapters: int,
+    transitions: np.ndarray,
+    checkpoint: Path,
+) -> Encoder:
+    """The transitions are the teacher's, so that the scores of the two can be mixed."""
+    index, counts = _count_features(featurizer, course)
+    sizes = {"n_features": len(index), "n_scores": len(COLUMNS), **SIZES}
+    model = build_recurrent(**sizes)
+    _initialise(model)
+    weights = {key: layer.get_param(name) for key, (layer, name) in params_of(model).items()}
+    weights["squares"], done = np.full(len(index), 1e-8, np.float32), 0
+    if checkpoint.exists():
+        settings, saved, _ = unpack(checkpoint, _CHECKPOINT, 1)
+        done = settings["done"]
+        for key, array in saved.items():
+            weights[key][:] = array
+
+    adam = Adam(RATE, beta2=0.98, L2=0.02, grad_clip=0.0, use_averages=False)
+    # A second process prepares the lessons.
+    pool = multiprocessing.Pool(1, _start_worker, (featurizer, course, index, counts))
+    title = "Training the small encoder"
+    with pool, threadpool_limits(1), progress(title, n_chapters - done, logged=True) as advance:
+        for number, chapter in enumerate(_chapters(pool, range(done, n_chapters)), done):
+            total = 0.0
+            for step, (lesson, sequences) in enumerate(chapter):
+                scores, backprop = model.begin_update(sequences)
+                loss, d_scores, _ = lesson.gradients(scores.rows, transitions)
+                backprop(d_scores)
+                rate = rate_at((number + step / len(chapter)) / n_chapters)
+                adam.learn_rate = RATE * rate
+                _update_embeddings(model, sequences, weights["squares"], EMBEDDING_RATE * rate)
+                for layer in model.layers[1:]:
+                    layer.finish_update(adam)
+                total += loss
+            if (number + 1) % CHECKPOINT_CHAPTERS == 0:
+                with replacing(checkpoint) as stream:
+                    stream.write(pack(_CHECKPOINT, 1, {"done": number + 1}, weights))
+            advance(f"loss {total / len(chapter):.2f}")
+    return Encoder(index, counts, sizes, model, list(WORK_TYPES), calibration=[0.0, 0.0, 1.0])
+
+
+def _count_features(featurizer: Featurizer, course: Course) -> tuple[HashIndex, np.ndarray]:
+    counter, texts = HashCounter(), course.every_text()
+    for batch in batches(texts, 200_000):
+        counter.add(featurizer(texts[batch])[1])
+    keys, counts = counter.totals()
+    kept = np.sort(np.argsort(-counts, kind="stable")[:N_FEATURES])
+    return HashIndex(keys[kept]), counts[kept].astype(np.float32)
+
+
+def _initialise(model: RecurrentModel) -> None:
+    chance = np.random.default_rng(0)
+    for layer, name in params_of(model).values():
+        param = layer.get_param(name)
+        spread = {"E": 0.02, "W": len(param) ** -0.5, "V": len(param) ** -0.5, "b": 0.0}[name]
+        param[:] = chance.normal(0, spread, param.shape)
+    for block in model.layers[2:-1]:
+        # Some units begin with a short memory, and some with a long one.
+        keeps = block.layers[0].get_param("b").reshape(3, 2, -1)[1]
+        keeps[:] = np.linspace(-0.5, 2.5, keeps.shape[1])
+
+
+def _update_embeddings(
+    model: RecurrentModel, sequences: Sequences, squares: np.ndarray, rate: float
+) -> None:
+    """AdaGrad, on the few rows that a batch has used."""
+    table, gradient = model.layers[0].get_param("E"), gradient_of(model.layers[0], "E")
+    rows = np.unique(sequences.features[sequences.features >= 0])
+    slopes = gradient[rows]
+    squares[rows] += np.vecdot(slopes, slopes) / slopes.shape[1]
+    table[rows] -= slopes * (rate / np.sqrt(squares[rows]))[:, None]
+    gradient[rows] = 0
+
+
+def _chapters(pool: "multiprocessing.pool.Pool", numbers: range) -> Iterator[list[Batch]]:
+    """Only one is prepared ahead, since `imap` would fill the memory with them."""
+    waiting = pool.apply_async(_prepare, [numbers.start])
+    for number in numbers:
+        ready, waiting = waiting.get(), pool.apply_async(_prepare, [number + 1])
+        yield ready
+
+
+def _start_worker(*needs: object) -> None:
+    _of_worker[:] = needs
+
+
+def _prepare(number: int) -> list[Batch]:
+    featurizer, course, index, counts = _of_worker
+    chance, chapter = np.random.default_rng(number), []
+    hidden = DROPOUT + RARE / (RARE + counts) / 2
+    for lesson in course.chapter(number):
+        features = index.find(featurizer(lesson.texts)[1])
+        features[chance.random(features.shape) < hidden[features]] = -1
+        chapter.append((lesson, Sequences(features, lesson.offsets)))
+    return chapter

@@ -1,0 +1,1 @@
+"""Labelled references from records, printed by a CSL processor in real styles."""
