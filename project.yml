@@ -73,7 +73,7 @@ commands:
     outputs_no_cache: ["packages"]
 
   - name: train-tagger
-    help: "Rebuild the packaged token tagger and its lexicon"
+    help: "Rebuild the packaged token tagger, its lexicon and the adapter (needs the extra retrain and pandoc)"
     script: ['python -m scripts.train_tagger "${vars.data}" spacy_authx/data']
 
   - name: train-segmenter

@@ -36,7 +36,7 @@ def build_wrapped(order: int):
 def test_the_model_is_the_one_that_runs(nlp):
     model = nlp.get_pipe("author_crf").model
     assert nlp(EXAMPLE).ents and nlp.get_pipe("author_crf").model is model
-    model.get_param("W")[:, :-1] = -9
+    model.get_param("T")[:, :-2] = -99
     other = spacy.blank("de")
     other.add_pipe("author_crf")
     assert not nlp(EXAMPLE).ents

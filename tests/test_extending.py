@@ -14,7 +14,7 @@ from spacy_authx.training.corpora.excite import read_excite_file
 from tests.helpers import PROSE, REFERENCES, ROOT, SAMPLE, write
 
 ROW = '    url: str | None = _field("#e2e7ed", notation="url")\n'
-NEW_FIELDS = ["edition", *(f"trial_{letter}" for letter in "abcdefghijk")]
+NEW_FIELDS = ["printing", *(f"trial_{letter}" for letter in "abcdefghijk")]
 WITH_NEW_FIELDS = """
 import json, pathlib, sys, spacy, spacy_authx
 from spacy_authx.export.formats import FORMATS
@@ -29,11 +29,11 @@ run("train", "--labels", "labels.jsonl", "--labels", "excite", "--labels", "samp
 pathlib.Path("a.txt").write_text("Ost, Uta (1990): Das Dorf. 77. Aufl. Ulm: Enke.")
 run("parse", "a.txt", "--model", "model", "-o", "a.jsonl")
 [result] = results_of("convert", "a.jsonl")
-assert result["references"][0]["edition"] == "77", result
+assert result["references"][0]["printing"] == "77", result
 others = results_of("parse", "others.txt", "--model", "model")[0]["references"]
-assert not any("edition" in reference for reference in others), "Other words became the field."
+assert not any("printing" in reference for reference in others), "Other words became the field."
 
-result["references"][0]["edition"] = "zweite"
+result["references"][0]["printing"] = "zweite"
 pathlib.Path("a.jsonl").write_text(json.dumps(result))
 for format in set(FORMATS) - {"table", "docbin", "html"}:
     assert b"zweite" in run("convert", "a.jsonl", "--format", format).stdout, f"{format} drops it."
@@ -53,15 +53,19 @@ def test_a_field_is_one_row(tmp_path):
 
     tasks = []
     for text in map(book, range(2, 12)):
-        span = {"start": text.index("Stadt. ") + 7, "end": text.index(". Aufl"), "label": "EDITION"}
+        span = {
+            "start": text.index("Stadt. ") + 7,
+            "end": text.index(". Aufl"),
+            "label": "PRINTING",
+        }
         tasks.append({"text": text, "spans": [span]})
     write(tmp_path / "labels.jsonl", "\n".join(map(json.dumps, tasks)))
-    # EXCITE files editions under "other", ten times as often.
+    # EXCITE files them under "other", ten times as often.
     markup = "<author><surname>Lenz</surname>, <given-names>Otto</given-names></author> (<year>1950</year>): <title>Die Stadt</title>. <other>{}. Aufl. Bonn</other>: <publisher>Beck</publisher>."
     write(
         tmp_path / "excite/5-References/1.xml", "\n".join(markup.format(n) for n in range(2, 102))
     )
-    # The sample has no editions, and "S." and "Jg." are unmarked in it.
+    # The sample has none, and "S." and "Jg." are unmarked in it.
     papers = sorted(SAMPLE.glob("5-References/*.xml"))
     for paper in papers[:8]:
         write(tmp_path / "sample/5-References" / paper.name, paper.read_bytes())

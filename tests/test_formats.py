@@ -17,6 +17,8 @@ from spacy.tokens import DocBin
 
 import spacy_authx
 from spacy_authx import Name, Reference, Result
+from spacy_authx.records.jsonl import from_line
+from spacy_authx.records.reference import WORK_TYPES
 from tests.helpers import FAMILIES, FAULTS, PAPER, results_of, run, write
 
 NASTY = "=1+1 </script><b onclick=x>&amp; \\input{x} 50% $a_b$ } \x0b end"
@@ -327,3 +329,76 @@ def test_tei_has_the_envelope_of_grobids_schema(saved):
         ["head", "p"],
     )
     assert tags(found[1]) == ["biblStruct"] * 3 and found[0].text == "a.pdf"
+
+
+EVERY_FIELD = Reference(
+    "printed text", authors=[Name("Ost", "Uta")], editors=[Name("Kurz", "Eva")], translators=[Name("Lenz", "Otto")],
+    container_authors=[Name("West", "Karl")], type="chapter", year="2001", title="Das Dorf", container="Werke",
+    date="2001-05-03", original_year="1962", edition="3", series="Studien", series_number="12", genre="Essay",
+    locator="17", accessed="2021-02-04", arxiv="2104.99127", isbn="9783999991184", pmid="9912", label="O1",
+    url="https://example.org/a", confidence=0.75,
+)  # fmt: skip
+OF_EACH_TYPE = [Reference("a", type=own, title="T", publisher="P") for own in WORK_TYPES]
+
+
+@pytest.mark.skipif(not shutil.which("pandoc"), reason="needs pandoc")
+@pytest.mark.parametrize("name, reader", [("a.bib", "biblatex"), ("a.json", "csljson")])
+def test_pandoc_finds_each_field_and_type_in_its_slot(saved, name, reader):
+    command = ["pandoc", "-f", reader, "-t", "csljson", saved(name, [EVERY_FIELD, *OF_EACH_TYPE])]
+    item, *others = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+    wanted = {
+        "translator": [{"family": "Lenz", "given": "Otto"}], "container-author": [{"family": "West", "given": "Karl"}],
+        "issued": {"date-parts": [[2001, 5, 3]]}, "original-date": {"date-parts": [[1962]]},
+        "accessed": {"date-parts": [[2021, 2, 4]]}, "edition": "3", "collection-title": "Studien",
+        "collection-number": "12", "genre": "Essay", "ISBN": "9783999991184", "PMID": "9912",
+    }  # fmt: skip
+    assert {key: item.get(key) for key in wanted} == wanted
+    types = dict(zip(WORK_TYPES, (other["type"] for other in others), strict=True))
+    assert [types[own] for own in ("conference-paper", "thesis", "report", "webpage", "case", "law")] == [
+        "paper-conference", "thesis", "report", "webpage", "legal_case", "legislation",
+    ]  # fmt: skip
+    assert all(other["publisher"] == "P" for other in others)
+
+
+def test_each_field_and_type_in_ris(saved):
+    book = Reference("a", type="book", series="Studien", series_number="12")
+    content = saved("a.ris", [EVERY_FIELD, book, *OF_EACH_TYPE]).read_text("utf-8")
+    chapter, book, *others = (set(record.splitlines()) for record in content.strip().split("\n\n"))
+    wanted = "A4 Lenz, Otto|DA 2001/05/03|OP 1962|ET 3|T2 Werke|T3 Studien|SV 12|M3 Essay|Y2 2021/02/04|SN 9783999991184"
+    assert {line.replace(" ", "  - ", 1) for line in wanted.split("|")} <= chapter
+    assert {"N1  - container_author: West, Karl", "N1  - arxiv: 2104.99127"} <= chapter
+    assert {"T2  - Studien", "M1  - 12"} <= book and len(
+        set(map(min, map(_type_lines, others)))
+    ) == len(WORK_TYPES)
+
+
+def _type_lines(lines):
+    return [line for line in lines if line.startswith("TY")]
+
+
+def test_each_field_in_tei(saved):
+    tei = {"": "http://www.tei-c.org/ns/1.0"}
+    entry = ElementTree.parse(saved("a.xml", [EVERY_FIELD])).find(".//biblStruct", tei)
+    wanted = {
+        "monogr/author//surname": "West", "monogr/editor[@role='translator']//surname": "Lenz", "monogr/edition": "3",
+        "series/title[@level='s']": "Studien", "series/biblScope": "12", "analytic/idno[@type='arXiv']": "2104.99127",
+        "monogr/idno[@type='ISBN']": "9783999991184", "monogr/imprint/date[@type='published']": "2001-05-03",
+        "monogr/imprint/date[@type='accessed']": "2021-02-04", "citedRange": "17", "note[@type='genre']": "Essay",
+    }  # fmt: skip
+    assert {path: entry.findtext(path, namespaces=tei) for path in wanted} == wanted
+    assert (entry.get("type"), entry.get("n")) == ("chapter", "O1")
+
+
+def test_each_field_in_csv_and_jsonl(saved):
+    rows = list(
+        csv.DictReader(
+            saved("a.csv", [EVERY_FIELD]).read_text("utf-8-sig").splitlines(), delimiter=";"
+        )
+    )
+    assert [row["role"] for row in rows] == ["author", "editor", "translator", "container_author"]
+    assert (rows[0]["record_confidence"], rows[0]["series"], rows[0]["text"]) == (
+        "0,75",
+        "Studien",
+        "printed text",
+    )
+    assert from_line(saved("a.jsonl", [EVERY_FIELD]).read_bytes()).references == [EVERY_FIELD]

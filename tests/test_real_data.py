@@ -1,21 +1,53 @@
 """Floors for the accuracy on real papers, a little below the figures in the docs."""
 
+import re
 import subprocess
 import sys
 
 import pytest
 
-from tests.helpers import run
+from tests.helpers import families, results_of, run
 
 
-def score(shared, mode, gold, path):
+def score(shared, mode, gold, path, scorer="score.py"):
     done = subprocess.run(
-        [sys.executable, shared / "score.py", mode, shared / gold, path],
+        [sys.executable, shared / scorer, mode, shared / gold, path],
         capture_output=True,
         text=True,
         check=True,
     )
     return {tuple(row[:2]): row for row in map(str.split, done.stdout.splitlines())}
+
+
+def wild_entries(shared, folder, *options):
+    """F1 by measure."""
+    dev, scorer = "data/wild/dev.jsonl", "score_records.py"
+    score(shared, "texts", dev, folder, scorer)
+    run("parse", folder / "entries", *options, "-o", folder / "out.jsonl")
+    rows = score(shared, "wild", dev, folder / "out.jsonl", scorer)
+    return {key[1]: float(row[4]) for key, row in rows.items() if key[0] == "entries"}
+
+
+def test_whole_records(shared, tmp_path):
+    figures = wild_entries(shared, tmp_path)
+    floors = {"core": 0.87, "whole": 0.79, "authors": 0.975, "title": 0.945, "type": 0.92}
+    assert all(figures[measure] >= floor for measure, floor in floors.items()), figures
+
+
+def test_nothing_is_glued_to_a_doi(shared):
+    [result] = results_of("extract", shared / "data/documents/others/physics-36.pdf")
+    dois = [reference["doi"] for reference in result["references"] if "doi" in reference]
+    assert len(dois) > 20 and not [doi for doi in dois if re.search(r"(?i)arxiv|[,\[]|\W$", doi)]
+
+
+def test_a_thesis_and_its_own_names_do_no_harm(shared, tmp_path):
+    paper = shared / "data/documents/others/french-thesis.pdf"
+    options = "--base", "packaged", "--names", paper.with_suffix(".bib"), "--papers", paper
+    run("train", *options, "-o", tmp_path / "model")
+    [before], [after] = (
+        results_of("extract", paper, *o) for o in ([], ["--model", tmp_path / "model"])
+    )
+    assert families(after) == families(before) and sum(map(len, families(after))) > 45
 
 
 @pytest.fixture(scope="module")

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import softmax
+from scipy.special import logsumexp, softmax
 
 from scripts.encoders.varying import Varier
 from spacy_authx.chain.lattice import Lattice
@@ -66,7 +66,9 @@ class Lesson(NamedTuple):
         expected, seen = lattice.expectations(weights), observed.expectations(weights)
 
         by_type = mean_of_each(scores[:, len(SCHEME) :], self.offsets)
-        d_types = softmax(by_type, axis=1) - softmax(np.where(self.types, by_type, -np.inf), axis=1)
+        of_allowed = np.where(self.types, by_type, -np.inf)
+        losses += logsumexp(by_type, axis=1) - logsumexp(of_allowed, axis=1)
+        d_types = softmax(by_type, axis=1) - softmax(of_allowed, axis=1)
         d_types *= (weights / np.maximum(lengths, 1))[:, None]
         d_scores = np.hstack([expected.scores - seen.scores, d_types.repeat(lengths, axis=0)])
         d_transitions = expected.transitions - seen.transitions

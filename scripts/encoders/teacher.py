@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from threadpoolctl import ThreadpoolController
 
 from scripts.encoders.lessons import COLUMNS, SCHEME, Course, rate_at
 from spacy_authx.extraction.tagging.bert import Bert, load_bert
@@ -53,7 +54,9 @@ def train_teacher(
             part.load_state_dict(state)
 
     chapters = range(schedule.last_epoch // course.length, n_chapters)
-    with progress("Training the large encoder", len(chapters), logged=True) as advance:
+    # NumPy's threads would spin on the cores that PyTorch needs.
+    one_thread = ThreadpoolController().select(internal_api="openblas").limit(limits=1)
+    with one_thread, progress("Training the large encoder", len(chapters), logged=True) as advance:
         for number in chapters:
             total = 0.0
             for lesson in course.chapter(number):

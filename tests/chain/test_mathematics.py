@@ -81,6 +81,7 @@ def test_lattice_agrees_with_enumeration(seed, n_labels):
         assert sorted(path for _, path in ranked) == sorted(paths)
         expected = np.exp(np.sort(list(paths.values()))[::-1] - total)
         assert [p for p, _ in ranked] == pytest.approx(expected, rel=1e-3)
+        assert lattice.best_probabilities[n] == pytest.approx(expected[0], rel=1e-3)
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -7,16 +7,12 @@ from functools import partial
 from ...records.reference import Notation
 from .dates import iso_date
 from .identifiers import arxiv_in, doi_in, isbn_in, pmid_in, url_in
+from .link_ends import DOI_REST, URL_REST, link_end
 from .ordinals import ordinal_in
 
 _BRACKETS = ("()", "[]", "{}", "<>", "《》", "（）")
 _DOUBLE_OR_OPENING_QUOTES = '"“”„«»‘'  # The others may be apostrophes.
 _QUOTES = _DOUBLE_OR_OPENING_QUOTES + "’‚'"
-# A link has no spaces, so what is glued to it belongs to it, up to the cue of another field.
-_CUE = r"(?i:arxiv|doi:|pmid|pmcid|is[bs]n|stand|zugriff|accessed|abgerufen|retrieved)\b"
-_LINK_REST = re.compile(rf"(?:[/.?=&%#+~@_-]*(?!{_CUE})[^\W_]+){{0,50}}[/=_#-]*")
-_NEXT_LINK = re.compile(r"[ ,;]+(?:https?://|www\.|10\.\d{4,9}/)")
-_SHORTEST_LINK = len("http://a.de")
 _YEAR = re.compile(r"\d{4}")
 
 
@@ -43,18 +39,6 @@ def field_span(text: str, start: int, end: int) -> tuple[int, int]:
         elif start and text[start - 1] in _QUOTES:
             start -= 1
     return start, end
-
-
-def _link_end(text: str, start: int, end: int) -> int:
-    second = _NEXT_LINK.search(text, start + _SHORTEST_LINK, end)
-    if second and not text.endswith(("/", "="), start, second.start()):
-        return second.start()
-    rest = _LINK_REST.match(text, end)
-    assert rest
-    end = rest.end()
-    return end + (
-        text[end : end + 1] == ")" and text.count("(", start, end) > text.count(")", start, end)
-    )
 
 
 def _is_abbreviated(words: str) -> bool:
@@ -84,8 +68,12 @@ def _word(value_in: Callable[[str], str | None], text: str, start: int, end: int
     return start, end, value_in(text[start:end])
 
 
-def _link(value_in: Callable[[str], str | None], text: str, start: int, end: int) -> Value:
-    return _word(value_in, text, start, _link_end(text, start, end))
+def _doi(text: str, start: int, end: int) -> Value:
+    return _word(doi_in, text, start, link_end(text, start, end, DOI_REST))
+
+
+def _url(text: str, start: int, end: int) -> Value:
+    return _word(url_in, text, start, link_end(text, start, end, URL_REST))
 
 
 NOTATIONS: dict[Notation, Callable[[str, int, int], Value]] = {
@@ -97,6 +85,6 @@ NOTATIONS: dict[Notation, Callable[[str, int, int], Value]] = {
     "arxiv": partial(_word, arxiv_in),
     "isbn": partial(_word, isbn_in),
     "pmid": partial(_word, pmid_in),
-    "doi": partial(_link, doi_in),
-    "url": partial(_link, url_in),
+    "doi": _doi,
+    "url": _url,
 }

@@ -10,7 +10,8 @@ _ARXIV = re.compile(
 _ISBN = re.compile(r"97[89]\d{10}|\d{9}[\dX]")
 _PMID = re.compile(r"[1-9]\d{0,8}")
 _HOST = re.compile(r"[\w-]+(?:\.[\w-]+)+")
-_SCHEMES = ("http", "https", "ftp", "ftps")
+_OPENING = re.compile(r"[a-z]{3,10}://|https?\b|www\b|urn:", re.IGNORECASE)
+_RUNS_CODE = ("javascript", "vbscript")
 # Typesetting makes these of a hyphen.
 _HYPHENS = str.maketrans("‐‑‒–—−", "------", " ")
 
@@ -21,15 +22,17 @@ def doi_in(printed: str) -> str | None:
 
 
 def url_in(printed: str) -> str | None:
-    link = printed.replace(" ", "")
+    words = printed.split(" ")
+    first = next((n for n, word in enumerate(words[:3]) if _OPENING.match(word)), 0)
+    link = "".join(words[first:])  # without a cue such as "online:", and the gaps of line breaks
     if link.lower().startswith("urn:"):
         return link
     try:
         parts = urlsplit(link if "://" in link else f"http://{link}")
     except ValueError:
         return None
-    is_misprinted = link.lower().startswith(_SCHEMES) and "." in link  # "http//example.org"
-    is_whole = parts.scheme in _SCHEMES and _HOST.match(parts.hostname or "")
+    is_misprinted = link.lower().startswith("http") and "." in link  # "http//example.org"
+    is_whole = parts.scheme not in _RUNS_CODE and _HOST.match(parts.hostname or "")
     return link if is_whole or is_misprinted else None
 
 

@@ -1,11 +1,14 @@
 """From the words of a person to the name as printed."""
 
+import re
+
 from ...names.persons import particles_first
 from ...records.reference import Name
 from ..tagging import facts as f
 from ..tagging.decoding import Word
 
 _ABBREVIATIONS = frozenset("Th Ch Chr Ph St Fr Wm Joh Friedr Wilh Heinr Jr Sr Jun Jnr Yu".split())
+_BRACKETED_WORDS = re.compile(r"\([\w .,'’-]+\)")
 _OPENING = {")": "(", "]": "["}
 _LONGEST_ABBREVIATION = max(map(len, _ABBREVIATIONS))
 
@@ -13,7 +16,7 @@ _LONGEST_ABBREVIATION = max(map(len, _ABBREVIATIONS))
 def person(text: str, words: list[Word], previous: Name | None) -> Name:
     """`previous` is the name before it in its list."""
     family = given = suffix = particle = ""
-    for start, last_start, end, part in _parts(words):
+    for start, last_start, end, part in _parts(_without_stray_bracket(text, words)):
         if end - last_start <= _LONGEST_ABBREVIATION and (part != f.FAMILY or family):
             # In "Ng TW, Wu X. Title", the stop is not the initial's.
             is_bare = _has_bare_initials(previous) and "." not in text[start:end]
@@ -54,6 +57,15 @@ def name_end(text: str, word_start: int, end: int, *, bare_initials: bool) -> in
         is_inside_list = length <= 4 and text[end + 1 : end + 2] in (",", ";", "/", ":")
         goes_on = is_inside_list or text[word_start:end] in _ABBREVIATIONS
     return end + 1 if goes_on else end
+
+
+def _without_stray_bracket(text: str, words: list[Word]) -> list[Word]:
+    """A part of a name does not run on into a bracket, unless it fills that bracket."""
+    bracket = text.rfind("(", words[0][0], words[-1][0])
+    if bracket < 0 or _BRACKETED_WORDS.match(text, bracket, words[-1][1] + len(".)")):
+        return words
+    before = [word for word in words if word[0] < bracket]
+    return before if before[-1][2] == words[len(before)][2] else words
 
 
 def _parts(words: list[Word]) -> list[tuple[int, int, int, int]]:
