@@ -33,7 +33,7 @@ from spacy_authx.plumbing.progress import progress
 from spacy_authx.plumbing.replacing import replacing
 from spacy_authx.records.labelled import LabelledText
 
-TEACHER_CHAPTERS, STUDENT_CHAPTERS = 96, 160
+TEACHER_CHAPTERS, STUDENT_CHAPTERS = 96, 130
 TAUGHT_AT_ONCE = 2000
 BERT_SHARE = 0.6
 

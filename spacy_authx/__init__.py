@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .api import read, write
+    from .api import parse, read, write
     from .errors import AuthxError, ReadError
     from .pipeline.doc_records import references
     from .pipeline.gold import make_doc
@@ -15,11 +15,11 @@ if TYPE_CHECKING:
     from .records.result import Result
 
 __all__ = [
-    "AuthxError", "Name", "ReadError", "Reference", "Result", "make_doc", "read", "references",
-    "write",
+    "AuthxError", "Name", "ReadError", "Reference", "Result", "make_doc", "parse", "read",
+    "references", "write",
 ]  # fmt: skip
 _HOMES = {
-    "api": ("read", "write"),
+    "api": ("parse", "read", "write"),
     "errors": ("AuthxError", "ReadError"),
     "pipeline.doc_records": ("references",),
     "pipeline.gold": ("make_doc",),

@@ -1,4 +1,4 @@
-"""Papers into a pipeline, and results out of one."""
+"""Papers into a pipeline, results out of one, and records without one."""
 
 import warnings
 from collections.abc import Iterable, Iterator
@@ -9,7 +9,7 @@ from typing import Any
 
 from spacy.tokens import Doc
 
-from .errors import ReadError
+from .errors import AuthxError, ReadError
 from .export.formats import choose_format, writer_of
 from .pipeline.doc_documents import SHA256, SOURCE, UNREAD_PAGES, DocumentInput
 from .pipeline.doc_records import references
@@ -18,10 +18,32 @@ from .plumbing.files import read_bytes, sha256_of
 from .plumbing.replacing import replacing
 from .readers.dispatch import read_document
 from .readers.read_options import ReadOptions
+from .readers.text import document_from_text
 from .records.reference import Reference
 from .records.result import Result, unread_message
 
 Writable = Doc | Result | Reference
+
+
+def parse(
+    texts: str | Iterable[str], *, model: str | PathLike | None = None, bert: str | None = None
+) -> list[Reference]:
+    """A record for each non-blank line of a text, or for each of several texts.
+
+    `model` is "large", or a pipeline's folder or package. `bert` is a folder with BERT.
+    """
+    from .batch.job import Job
+    from .extraction.model_files import choose_model
+    from .extraction.segmenting.gathering import one_for_each_line, one_for_each_text
+
+    if isinstance(texts, str):
+        passages = one_for_each_line(document_from_text(texts)).passages
+    else:
+        texts = list(texts)
+        if wrong := [type(text).__name__ for text in texts if not isinstance(text, str)]:
+            raise AuthxError(f"Expected a string or strings, not {wrong[0]}.")
+        passages = one_for_each_text(texts)
+    return Job(choose_model(model), bert=bert).extractor().parse([passages])[0]
 
 
 def read(path: str | PathLike | bytes, *, lang: str = "xx", **options: Any) -> DocumentInput:

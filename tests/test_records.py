@@ -20,11 +20,8 @@ FULL = (
 )
 
 
-@pytest.fixture(scope="module")
-def parse():
-    nlp = spacy.blank("de")
-    nlp.add_pipe("author_crf", config={"input": "references"})
-    return lambda *lines: spacy_authx.references(nlp("\n".join(lines)))
+def parse(*lines):
+    return spacy_authx.parse(lines)
 
 
 @pytest.fixture(scope="module")
@@ -72,11 +69,43 @@ def test_a_record_and_its_spans(nlp):
     assert spans["ACCESSED"].text == "3. Mai 2021" and spans["TRANSLATOR"]._.family_name == "Lenz"
 
 
-def test_the_author_of_the_container_may_be_the_same(parse):
+def test_the_author_of_the_container_may_be_the_same():
     [record] = parse(
         "Ost, Uta (1990): Das Dorf. In: dies., Gesammelte Aufsätze. Bonn: Beck, S. 3-19."
     )
     assert [(name.family, name.inherited) for name in record.container_authors] == [("Ost", True)]
+
+
+def test_records_without_a_doc(nlp):
+    text = "\n\n".join(REFERENCES)
+    assert (
+        spacy_authx.parse(text)
+        == spacy_authx.parse(iter(REFERENCES))
+        == spacy_authx.references(nlp(text))
+    )
+    blank, wrapped = spacy_authx.parse([" ", "[2] Schimmel-\npfennig, Eva (1990): Das Dorf. Ulm."])
+    assert (blank.text, blank.type, wrapped.label, wrapped.authors[0].family) == (
+        "",
+        None,
+        "2",
+        "Schimmelpfennig",
+    )
+    assert spacy_authx.parse("") == spacy_authx.parse([]) == []
+    with pytest.raises(spacy_authx.AuthxError, match="not float"):
+        spacy_authx.parse([REFERENCES[0], float("nan")])
+
+
+def test_a_repeat_beside_printed_names():
+    *_, second, third = parse(
+        "Ost, Karl (1990): Das Dorf. In: ders./Eva Kurz (Hg.): Land. Ulm, S. 3-9.",
+        "Kurz, Eva/ders. (1995): Die Stadt. Bonn.",
+    )
+    assert [name.family for name in second.editors + third.authors] == [
+        "Ost",
+        "Kurz",
+        "Kurz",
+        "Ost",
+    ]
 
 
 def test_a_list_keeps_its_numbers(nlp):
@@ -88,7 +117,7 @@ def test_a_list_keeps_its_numbers(nlp):
         assert [record.label for record in spacy_authx.references(pipeline(text))] == list("123456")
 
 
-def test_confidence_tells_the_tidy_from_the_garbled(parse):
+def test_confidence_tells_the_tidy_from_the_garbled():
     *tidy, garbled = parse(
         *REFERENCES, "Stadt 12 Lenz und, Bericht Ulm 3 (Ost) 1990 Heft der Beck 4"
     )
@@ -141,7 +170,7 @@ def test_values_are_validated(notation, marked, value):
         ("Mu¨ller, J./Leo´n, A. (1977): Felder. Ulm.", ["Müller", "León"]),
     ],
 )
-def test_a_detached_accent_finds_its_letter(parse, text, families):
+def test_a_detached_accent_finds_its_letter(text, families):
     assert [name.family for name in parse(text)[0].authors] == families
 
 
@@ -176,7 +205,7 @@ CHANGES = {
 
 
 @pytest.mark.parametrize("change", CHANGES)
-def test_small_changes_to_a_name_do_not_matter(parse, change):
+def test_small_changes_to_a_name_do_not_matter(change):
     lines, wanted = [], []
     for form in CHANGES[change]:
         for family, given in PEOPLE:
@@ -193,7 +222,7 @@ def test_small_changes_to_a_name_do_not_matter(parse, change):
 
 
 @pytest.mark.parametrize("word", ["ders.", "Ders.", "dies.", "DERS.", "idem", "Id."])
-def test_a_repeat_in_any_case_and_with_any_sign(parse, word):
+def test_a_repeat_in_any_case_and_with_any_sign(word):
     forms = ["{}: Das Dorf. Ulm 1990.", "{} (1990): Das Dorf. Ulm.", "{}, Das Dorf, Ulm 1990."]
     for record in parse(REFERENCES[1], *(form.format(word) for form in forms))[1:]:
         assert ([name.family for name in record.authors], record.title) == (
@@ -202,7 +231,7 @@ def test_a_repeat_in_any_case_and_with_any_sign(parse, word):
         )
 
 
-def test_what_is_appended_changes_no_other_field(parse):
+def test_what_is_appended_changes_no_other_field():
     chance = random.Random(0)
     tails = [
         "doi:10.5555/x.{}",

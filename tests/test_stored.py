@@ -46,7 +46,15 @@ def stored_docs(name="docs.spacy"):
 
 def spans_by(nlp):
     texts = [doc.text for doc in stored_docs()] + CASE_TEXTS
-    return [[[r.text, r.spans] for r in spacy_authx.references(doc)] for doc in nlp.pipe(texts)]
+    found = map(spacy_authx.references, nlp.pipe(texts))
+    return [[[r.text, [as_in_0_1(r.text, *span) for span in r.spans]] for r in own] for own in found]
+
+
+def as_in_0_1(text, start, end, label):
+    """Whatever the model said, that release ended a person before a closing "(...)"."""
+    if label in ("AUTHOR", "EDITOR") and text[end - 1] == ")":
+        end = text.rindex(" (", start, end)
+    return start, end, label
 
 
 def load(folder):

@@ -72,7 +72,7 @@ class Data:
     def real(self) -> list[LabelledText]:
         """Every real reference that may be trained on, with whatever labels its corpus has."""
         others = self.other_labelled, self.scielo, self.linked_books, self.decisions
-        return list(chain(self.excite, *others, self.unlabelled))
+        return list(chain(self.excite, *others, self.measured.without(self.unlabelled)))
 
     @cached_property
     def wild(self) -> list[Item]:
@@ -89,7 +89,7 @@ class Data:
 
     @cached_property
     def unlabelled(self) -> list[LabelledText]:
-        return self.measured.without(read_references(self.folder / "unlabelled"))
+        return list(read_references(self.folder / "unlabelled"))
 
     def unlabelled_from(self, name: str) -> list[LabelledText]:
         return self.measured.without(read_references(self.folder / f"unlabelled/{name}.txt.gz"))

@@ -69,7 +69,7 @@ class Material:
             map(loosened, data.excite + data.other_labelled + data.scielo),
             chance.sample(data.linked_books, N_LINKED_BOOKS),
             (text for text in data.decisions if not text.is_labelled),
-            (text for text in data.unlabelled if text.text not in isis),
+            (text for text in data.measured.without(data.unlabelled) if text.text not in isis),
             map(LabelledText, chance.sample(sorted(isis), N_ISIS)),
             self._from_notes(),
         )

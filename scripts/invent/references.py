@@ -1,12 +1,15 @@
 """Invent lists of references, and notes that cite works."""
 
 import random
+import re
+from collections.abc import Iterator
+from dataclasses import replace
 
 from scripts.invent.stock import Stock
 from scripts.invent.styles import FAMILIES, Style
 from scripts.invent.works import SCRIPTS, in_script, invent_work
 from scripts.marked import joined, marked
-from spacy_authx.records.labelled import LabelledText
+from spacy_authx.records.labelled import LabelledText, Mark
 
 _SHARES = {
     "german": 7,
@@ -64,6 +67,25 @@ def print_list(
         style.print(work, chance, repeated) if repeated and n and chance.random() < 0.2 else text
         for n, (text, work) in enumerate(printed)
     ]
+
+
+def invent_references(stock: Stock, chance: random.Random, size: int) -> Iterator[LabelledText]:
+    for _ in range(size // 5):
+        for reference in invent_list(stock, chance, 5)[1]:
+            yield _without_a_space(reference, chance) if chance.random() < 0.1 else reference
+
+
+def _without_a_space(reference: LabelledText, chance: random.Random) -> LabelledText:
+    """As PDFs lose them, wherever the words can still be told apart."""
+    text = reference.text
+    spaces = [
+        found.start() for found in re.finditer(r"(?<=[,.:;)]) |(?<=[a-z]) (?=[A-Z(])", text[:90])
+    ]
+    if not spaces:
+        return reference
+    at = chance.choice(spaces)
+    marks = tuple(Mark(a - (a > at), b - (b > at), label) for a, b, label in reference.marks)
+    return replace(reference, text=text[:at] + text[at + 1 :], marks=marks)
 
 
 def choose_note_style(chance: random.Random, language: str) -> Style:

@@ -62,7 +62,7 @@ class Job:
             require_tesseract(self.reading.ocr_languages)
         from ..readers.text import document_from_text
 
-        extractor = self._extractor()
+        extractor = self.extractor()
         if extractor.tagger.large:
             extractor.tagger.large.load()
         extractor.references([document_from_text(_WARM_UP)])
@@ -70,7 +70,7 @@ class Job:
     def run(self, source: Source, sha256: str | None) -> Result:
         from ..readers.dispatch import read_document
 
-        extractor, is_parse = self._extractor(), self.input == "references"
+        extractor, is_parse = self.extractor(), self.input == "references"
         try:
             document = read_document(source.content, self.reading, text_only=is_parse)
         except ReadError as error:
@@ -138,7 +138,7 @@ class Job:
     def _fingerprint(self) -> str:
         return model_fingerprint(self.model)
 
-    def _extractor(self) -> "Extractor":
+    def extractor(self) -> "Extractor":
         loaded = _load(self.model, self.bert, self._fingerprint)
         return replace(
             loaded, input=self.input, n_best=self.n_best, min_confidence=self.min_confidence

@@ -3,6 +3,7 @@
 import zipfile
 from hashlib import blake2b
 from importlib.util import find_spec
+from os import PathLike
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -25,14 +26,14 @@ class ModelFiles(NamedTuple):
     adapter: Path | None = None  # of BERT, in a large model
 
 
-def choose_model(name: str | None) -> Model:
+def choose_model(name: str | PathLike | None) -> Model:
     """From what a user has typed. A folder of that name is "./large"."""
     if name == "large":
         return "large"
     return locate_pipeline(name) if name else None
 
 
-def locate_pipeline(name: str | Path) -> Path:
+def locate_pipeline(name: str | PathLike) -> Path:
     """A folder, or the name of an installed package that `spacy package` made."""
     folder = Path(name)
     package = str(name).replace("-", "_")

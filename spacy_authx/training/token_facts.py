@@ -53,8 +53,10 @@ def token_facts(tokens: Tokens, texts: Sequence[LabelledText]) -> tuple[np.ndarr
             follows_mark = first > tokens.offsets[tokens.owners[first]] and taken[first - 1]
             are_persons = categories & f.PERSON and facts[first - 1] & f.PERSON
             _bound(own, adjoining=bool(follows_mark and are_persons))
-    # Corpora put particles on either side, and few mark "ders.".
-    facts[kinds == Kind.PARTICLE] |= f.FAMILY
+    # Corpora put particles on either side, except as in "María del Carmen". Few mark "ders.".
+    is_particle = kinds == Kind.PARTICLE
+    goes_on_given = (facts & (f.ANY_PART | f.BEGINS) == f.GIVEN) & ~is_particle
+    facts[is_particle & ~np.roll(goes_on_given, -1)] |= f.FAMILY
     repeated = np.flatnonzero((kinds == Kind.REPEATED) & (facts & f.REPEATED == 0))
     for role in ROLE_LABELS:
         may_be = repeated[facts[repeated] & (f.CATEGORY[role] | f.OTHER) > 0]

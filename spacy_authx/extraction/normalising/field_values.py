@@ -10,7 +10,8 @@ from .identifiers import arxiv_in, doi_in, isbn_in, pmid_in, url_in
 from .link_ends import DOI_REST, URL_REST, link_end
 from .ordinals import ordinal_in
 
-_BRACKETS = ("()", "[]", "{}", "<>", "《》", "（）")
+_CLOSING = dict(zip("([{<《（", ")]}>》）", strict=True))
+_OPENING = {closing: opening for opening, closing in _CLOSING.items()}
 _DOUBLE_OR_OPENING_QUOTES = '"“”„«»‘'  # The others may be apostrophes.
 _QUOTES = _DOUBLE_OR_OPENING_QUOTES + "’‚'"
 _YEAR = re.compile(r"\d{4}")
@@ -27,17 +28,26 @@ def field_span(text: str, start: int, end: int) -> tuple[int, int]:
     inside = text[start:end]
     if following in ("?", "!") or (following == "." and _is_abbreviated(inside)):
         end += 1
-    for opening, closing in map(tuple, _BRACKETS):
-        surplus = inside.count(opening) - inside.count(closing)
-        if surplus > 0 and text[end : end + 1] == closing:
-            end += 1
-        elif surplus < 0 and text[start - 1 : start] == opening:
-            start -= 1
+    start, end = with_brackets(text, start, end)
     if not inside.isalnum() and sum(map(inside.count, _DOUBLE_OR_OPENING_QUOTES)) % 2:
         if end < len(text) and text[end] in _QUOTES:
             end += 1
         elif start and text[start - 1] in _QUOTES:
             start -= 1
+    return start, end
+
+
+def with_brackets(text: str, start: int, end: int) -> tuple[int, int]:
+    """Take in a bracket beside the words if its partner is among them, as in "Dupont (Jean)"."""
+    before, after = text[start - 1 : start], text[end : end + 1]
+    if after in _OPENING and text.count(_OPENING[after], start, end) > text.count(
+        after, start, end
+    ):
+        end += 1
+    if before in _CLOSING and text.count(_CLOSING[before], start, end) > text.count(
+        before, start, end
+    ):
+        start -= 1
     return start, end
 
 

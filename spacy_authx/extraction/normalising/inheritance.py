@@ -49,11 +49,15 @@ def _resolve_words(reference: Reference, names: list[Name], earlier: _Earlier) -
         return
     word = names[first]
     names[:] = [name for name in names if not name.inherited]
-    if first and names is reference.authors:
-        return  # It points at the authors just before it.
+    if first and names is reference.authors and not _are_neighbours(names[first - 1], word):
+        return  # It stands later in the reference, and points at its own authors.
     if (word.literal or "").lower().startswith(_SINGULAR):
         earlier = _Earlier(earlier.names[:1])
     _insert(reference, names, first, earlier, word.confidence or 1.0)
+
+
+def _are_neighbours(first: Name, second: Name) -> bool:
+    return bool(first.span and second.span and second.span[0] - first.span[1] <= len(", and "))
 
 
 def _resolve_dashes(reference: Reference, dashes: re.Match[str], earlier: _Earlier) -> None:

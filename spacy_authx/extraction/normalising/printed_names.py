@@ -6,10 +6,10 @@ from ...names.persons import particles_first
 from ...records.reference import Name
 from ..tagging import facts as f
 from ..tagging.decoding import Word
+from .field_values import with_brackets
 
 _ABBREVIATIONS = frozenset("Th Ch Chr Ph St Fr Wm Joh Friedr Wilh Heinr Jr Sr Jun Jnr Yu".split())
 _BRACKETED_WORDS = re.compile(r"\([\w .,'’-]+\)")
-_OPENING = {")": "(", "]": "["}
 _LONGEST_ABBREVIATION = max(map(len, _ABBREVIATIONS))
 
 
@@ -35,15 +35,8 @@ def person(text: str, words: list[Word], previous: Name | None) -> Name:
     family, given = particles_first(family, given, particle)
     if not family:
         family, given = given, ""
-    span = with_closing_bracket(text, words[0][0], end)
+    span = with_brackets(text, words[0][0], end)
     return Name(family or None, given or None, suffix or None, span=span)
-
-
-def with_closing_bracket(text: str, start: int, end: int) -> tuple[int, int]:
-    """As in "Dupont (Jean)"."""
-    opening = _OPENING.get(text[end : end + 1])
-    is_open = opening and text.rfind(opening, start, end) > text.rfind(text[end], start, end)
-    return start, end + bool(is_open)
 
 
 def name_end(text: str, word_start: int, end: int, *, bare_initials: bool) -> int:

@@ -31,6 +31,11 @@ _LINK = re.compile(r"://|www\.|^(?:doi:)?10\.\d{4}", re.IGNORECASE)
 _COMPOUND = re.compile(r"-(?<=[a-z]{2}-)([a-z]{3,})")
 
 
+def line_ranges(text: str, start: int, end: int) -> list[tuple[int, int]]:
+    """Without their outer spaces. A blank stretch has one that is empty."""
+    return [found.span() for found in _LINE.finditer(text, start, end)] or [(start, start)]
+
+
 class Joiner:
     """Makes passages from ranges of one document's text."""
 
@@ -69,8 +74,7 @@ class Joiner:
         return Passage(text, anchors, end, self.document.page_at(anchors[0][1]))
 
     def join_range(self, start: int, end: int) -> Passage:
-        lines = [found.span() for found in _LINE.finditer(self.text, start, end)]
-        return self.join(lines or [(start, start)])
+        return self.join(line_ranges(self.text, start, end))
 
     def excerpt(self, note: Passage, start: int, end: int) -> Passage:
         first, last = note.locate(start, end)

@@ -1,5 +1,6 @@
 """Multilingual BERT with a head that scores each of our tokens. Only this module needs PyTorch."""
 
+import os
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -17,6 +18,10 @@ BATCH = 2048  # pieces
 PIECES_OF_WORD = 4
 # Its vocabulary lacks these.
 _PLAIN = str.maketrans("“”‟‘’‚‛–—―‒−‐‑…", "\"\"\"''''-------.")
+
+if hasattr(os, "register_at_fork"):
+    # OpenMP's threads do not survive the fork of `nlp.pipe(n_process=2)`, and would be waited for.
+    os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))
 
 
 class _Window(NamedTuple):

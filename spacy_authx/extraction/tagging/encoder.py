@@ -1,10 +1,12 @@
 """The small encoder. It gives every token a score for each label, and then one for each type."""
 
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, cast
 
 import numpy as np
 from thinc.types import FloatsXd
+from threadpoolctl import ThreadpoolController
 
 from ...chain.recurrent import RecurrentModel, build_recurrent, params_of
 from ...chain.sequences import Sequences
@@ -16,6 +18,12 @@ _PREFIX = "encoder/"
 _EMBEDDINGS = "E0"
 # Finer embeddings change no reading, and would not compress.
 EMBEDDING_STEP = 1 / 128
+WINDOW = 384  # tokens, whose vectors then stay in the processor's cache
+
+
+@cache
+def _blas() -> ThreadpoolController:
+    return ThreadpoolController().select(user_api="blas")
 
 
 @dataclass
@@ -30,7 +38,13 @@ class Encoder:
     calibration: list[float]  # see `confidence`
 
     def __call__(self, hashes: np.ndarray, offsets: np.ndarray) -> np.ndarray:
-        return self.model.predict(Sequences(self.index.find(hashes), offsets)).rows
+        sequences = Sequences(self.index.find(hashes), offsets)
+        scores = np.empty((len(hashes), self.sizes["n_scores"]), np.float32)
+        # Products this small gain nothing from threads, and lose much if the cores are busy.
+        with _blas().limit(limits=1):
+            for window in sequences.windows(WINDOW):
+                scores[window.positions] = self.model.predict(sequences[window]).rows
+        return scores
 
     def parts(self) -> tuple[dict[str, Any], Arrays]:
         """The settings and arrays to store."""

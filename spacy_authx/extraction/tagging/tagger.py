@@ -93,7 +93,8 @@ class Tagger:
         n_labels = scores.shape[1] - len(self.encoder.types)
         lattice = self.labeller.lattice(hashes, tokens.offsets, scores[:, :n_labels])
         by_type = mean_of_each(scores[:, n_labels:], tokens.offsets)
-        types = [self.encoder.types[best] for best in by_type.argmax(axis=1).tolist()]
+        best = zip(by_type.argmax(axis=1).tolist(), np.diff(tokens.offsets).tolist(), strict=True)
+        types = [self.encoder.types[column] if n_tokens else None for column, n_tokens in best]
         found = evidence(lattice, 1 / np.exp(by_type - by_type.max(axis=1)[:, None]).sum(axis=1))
         return Analysis(tokens, lattice, types, calibrated(found, calibration), found)
 
