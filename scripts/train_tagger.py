@@ -23,6 +23,7 @@ from scripts.encoders.teaching import teach
 from spacy_authx.chain.labeller import Labeller
 from spacy_authx.chain.layers import build_crf, get_param, set_param
 from spacy_authx.extraction.tagging import large
+from spacy_authx.extraction.tagging.confidence import UNCALIBRATED
 from spacy_authx.extraction.tagging.large import LargeEncoder, find_bert
 from spacy_authx.extraction.tagging.tagger import Tagger
 from spacy_authx.features.feature_sets import FEATURE_SETS
@@ -33,9 +34,9 @@ from spacy_authx.plumbing.progress import progress
 from spacy_authx.plumbing.replacing import replacing
 from spacy_authx.records.labelled import LabelledText
 
-TEACHER_CHAPTERS, STUDENT_CHAPTERS = 96, 130
+TEACHER_CHAPTERS, STUDENT_CHAPTERS = 96, 250
 TAUGHT_AT_ONCE = 2000
-BERT_SHARE = 0.6
+BERT_SHARE = 0.8
 
 
 @dataclass
@@ -65,7 +66,7 @@ class Stages:
 
             course, checkpoint = self.material.for_teacher(self.rendered), self.work / "teacher.pt"
             settings, adapter = train_teacher(find_bert(), course, TEACHER_CHAPTERS, checkpoint)
-            settings |= {"share": BERT_SHARE, "calibration": [0.0, 0.0, 1.0]}
+            settings |= {"share": 1.0, "calibration": UNCALIBRATED}
             return pack(large.CONTENT, large.VERSION, settings, adapter)
 
         return self.kept("teacher.zip", train)
@@ -111,6 +112,7 @@ def main(folder: Path, output: Path, work: Path = Path("training/tagger"), fold:
     scorer = importlib.import_module("score_records")
     small.encoder.calibration = fit_calibration(*judge(small, material.held_out, scorer))
     tagger = small.enlarged(adapter)
+    tagger.large.share = BERT_SHARE
     tagger.large.calibration = fit_calibration(*judge(tagger, material.held_out, scorer))
 
     files = tagger.to_files()

@@ -92,7 +92,7 @@ def test_a_teacher_labels_unlabelled_references():
 
 def test_the_small_encoder_learns_and_resumes(tmp_path, monkeypatch, capfd):
     monkeypatch.setattr(student, "CHECKPOINT_CHAPTERS", 2)
-    course = Course([Source(TEXTS[:40], 1)], Varier(TEXTS, []), size=8, length=20)
+    course = Course([Source(TEXTS[:40], 1)], Varier(TEXTS, [("Ost", "Uta")]), size=8, length=20)
     featurizer, lesson = Tagger.packaged().featurizer, Lesson.of(TEXTS[:40], [False] * 40)
     for n_left in (3, 1):
         encoder = student.train_student(featurizer, course, 3, TRANSITIONS, tmp_path / "checkpoint")

@@ -47,7 +47,9 @@ def stored_docs(name="docs.spacy"):
 def spans_by(nlp):
     texts = [doc.text for doc in stored_docs()] + CASE_TEXTS
     found = map(spacy_authx.references, nlp.pipe(texts))
-    return [[[r.text, [as_in_0_1(r.text, *span) for span in r.spans]] for r in own] for own in found]
+    return [
+        [[r.text, [as_in_0_1(r.text, *span) for span in r.spans]] for r in own] for own in found
+    ]
 
 
 def as_in_0_1(text, start, end, label):

@@ -12,6 +12,7 @@ from scripts.encoders.lessons import COLUMNS, Course, Lesson, rate_at
 from spacy_authx.chain.layers import gradient_of
 from spacy_authx.chain.recurrent import RecurrentModel, build_recurrent, params_of
 from spacy_authx.chain.sequences import Sequences
+from spacy_authx.extraction.tagging.confidence import UNCALIBRATED
 from spacy_authx.extraction.tagging.encoder import Encoder
 from spacy_authx.features.featurizer import Featurizer, batches
 from spacy_authx.plumbing.archives import pack, unpack
@@ -24,7 +25,7 @@ SIZES = {"embedding": 96, "width": 128, "depth": 4}
 N_FEATURES = 110_000
 RATE, EMBEDDING_RATE = 4e-3, 0.03
 # A feature is hidden this often, and more often if it is rare: users' words are new to the model.
-DROPOUT, RARE = 0.15, 6.0
+DROPOUT, RARE = 0.18, 6.0
 CHECKPOINT_CHAPTERS = 10
 _CHECKPOINT = "checkpoint of the small encoder"
 
@@ -73,7 +74,7 @@ def train_student(
                 with replacing(checkpoint) as stream:
                     stream.write(pack(_CHECKPOINT, 1, {"done": number + 1}, weights))
             advance(f"loss {total / len(chapter):.2f}")
-    return Encoder(index, counts, sizes, model, list(WORK_TYPES), calibration=[0.0, 0.0, 1.0])
+    return Encoder(index, counts, sizes, model, list(WORK_TYPES), UNCALIBRATED)
 
 
 def _count_features(featurizer: Featurizer, course: Course) -> tuple[HashIndex, np.ndarray]:

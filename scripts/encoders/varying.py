@@ -5,6 +5,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
+from dataclasses import replace
+
 from scripts.encoders.identifiers import identifier_tail
 from scripts.marked import cropped, joined, marked, spliced
 from spacy_authx.records.labelled import LabelledText, Mark
@@ -23,10 +25,15 @@ _SUFFIXES = ["Jr.", "Jr.", "Jr", "Sr.", "II", "III", "IV", "IV", "3rd", "jun."]
 _REPEATS = ["ders.", "ders.", "dies.", "dies.", "id.", "idem", "ead.", "derselbe", "eadem"]
 _DASHES = ["———", "—", "–", "---", "______"]
 _BULLETS = ["Vgl. ", "vgl. ", "See ", "Voir ", "Cfr. ", "Siehe auch ", "• ", "- ", "* "]
+_MEDIA = {
+    "dataset": "Data set|Dataset|dataset|Data file|Datensatz|Jeu de données|Conjunto de datos",
+    "software": "Computer software|Software|Computer program|Mobile app|Logiciel|Source code",
+}
 _QUOTES = ["“”", "„“", '""', "‘’", "''", ("« ", " »"), "«»", "»«"]
 _MISREADINGS = dict(zip("elinuhcoaüöäBO", "cIlunbeaouoaRQ", strict=True))
 _QUOTED = re.compile(r'[“„"‘«»] ?([^“„"‘«»”]{4,}?) ?[”“"’«»](?!\w)')
 _SPACE_BY_SIGN = re.compile(r"(?<=[,.:;)]) | (?=[(\[])|(?<=[a-z]) (?=[A-Z])")
+_WHOLE_NAME = re.compile(r"\w{3}(?<![A-Z]{3})|\w{4}")
 _YEAR = re.compile("[12][0-9]{3}")
 _SIGN = re.compile(r"(?<=\w)[,.:;/–-]")
 
@@ -35,7 +42,7 @@ class Varier:
     """It takes the values to swap in from the references, and further names from a list."""
 
     def __init__(self, texts: Iterable[LabelledText], people: Sequence[tuple[str, str]]) -> None:
-        values, self._tails = defaultdict(set), []
+        values, self._tails, self._people = defaultdict(set), [], people
         for text in texts:
             for mark in text.marks:
                 if mark.label in _SWAPPED:
@@ -51,6 +58,7 @@ class Varier:
         changes = (
             (self._with_other_values, swaps), (_with_other_numbers, swaps), (_reprinted, 0.03),
             (_with_degree, 0.025), (_with_suffix, 0.015), (_with_repeat, 0.03),
+            (self._with_name_in_title, 0.025), (_with_original_year, 0.04), (_with_medium, 0.03),
             (self._with_tail, 0.06), (_with_identifiers, 0.04), (_with_key, 0.07),
             (_with_other_quotes, 0.2), (_in_other_case, 0.02), (_respaced, 0.15),
             (_with_broken_link, 0.15), (_misread, 0.06), (_with_other_end, 0.15),
@@ -68,6 +76,14 @@ class Varier:
                 text = spliced(text, mark.start, mark.end, new)
         return text
 
+    def _with_name_in_title(self, text: LabelledText, chance: random.Random) -> LabelledText:
+        for start, end, label in text.marks:
+            if label == "TITLE":
+                family, given = chance.choice(self._people)
+                joint = chance.choice([", ", ", ", ": ", ". ", " und ", " and ", " et ", " – "])
+                return spliced(text, start, end, f"{given} {family}{joint}{text.text[start:end]}")
+        return text
+
     def _with_tail(self, text: LabelledText, chance: random.Random) -> LabelledText:
         return _appended(text, chance.choice(self._tails))
 
@@ -77,7 +93,7 @@ def _sort_of(text: LabelledText, mark: Mark) -> tuple:
     value = text.text[mark.start : mark.end]
     script = min(ord(max(filter(str.isalpha, value), default="a")) // 0x370, 2)
     if mark.label in ("FAMILY", "GIVEN"):
-        is_initials = mark.label == "GIVEN" and ("." in value[:3] or len(value) < 4)
+        is_initials = mark.label == "GIVEN" and not _WHOLE_NAME.search(value)
         return (
             mark.label,
             script,
@@ -122,6 +138,34 @@ def _with_other_numbers(text: LabelledText, chance: random.Random) -> LabelledTe
         elif label.endswith("YEAR") and _YEAR.match(text.text, start):
             signs[start : start + 4] = f"{min(int(text.text[start : start + 4]) + shift, 2040):4}"
     return LabelledText("".join(signs), text.marks, text.complete, text.weight, text.types)
+
+
+def _with_original_year(text: LabelledText, chance: random.Random) -> LabelledText:
+    years = [mark for mark in text.marks if mark.label.endswith("YEAR")]
+    if len(years) != 1 or not text.types & {"book", "chapter"}:
+        return text
+    start, end, label = years[0]
+    if label != "YEAR" or not _YEAR.fullmatch(text.text, start, end):
+        return text
+    year = text.text[start:end]
+    parts = {"Y": marked(year, "YEAR")}
+    parts["O"] = marked(
+        str(int(year) - chance.randint(4, chance.choice([40, 200]))), "ORIGINAL_YEAR"
+    )
+    form = chance.choice(["O/Y", "O/Y", "Y/O", "Y [O]", "Y [O]", "[O] Y", "Y (O)", "Y[O]"])
+    return spliced(text, start, end, joined(parts.get(sign, sign) for sign in form))
+
+
+def _with_medium(text: LabelledText, chance: random.Random) -> LabelledText:
+    """Make a data set or a program of a work that is like one. Labelled ones are few."""
+    titles = [mark for mark in text.marks if mark.label == "TITLE"]
+    if not titles or not text.types & {"webpage", "report", *_MEDIA}:
+        return text
+    work_type, end = chance.choice(list(_MEDIA)), titles[0].end
+    version = chance.choice(["", "", f" (Version {chance.randint(1, 9)}.{chance.randint(0, 9)})"])
+    medium = marked(chance.choice(_MEDIA[work_type].split("|")), "GENRE|OTHER")
+    text = spliced(text, end, end, joined([version, " [", medium, "]"]))
+    return replace(text, types=frozenset([work_type]))
 
 
 def _persons(text: LabelledText) -> list[tuple[Mark, dict[str, str]]]:

@@ -39,7 +39,7 @@ _ENCODED = [
     "kind after kind@1", "given family", "match", "position", "remaining", "enclosed",
     "landmark next_landmark", "passed", "names_follow names_precede", "opening",
     "phrase_names phrase_length phrase_place", "phrase_contents", "phrase_before phrase_after",
-    "clause_number clauses_left", "clause_contents",
+    "clause_number clauses_left", "clause_contents", "year_order",
 ]  # fmt: skip
 
 _THESIS = [

@@ -27,6 +27,7 @@ _FOREIGN_TO_NAMES = kind_bits(
 _IN_FAMILY, _BEGINS_WITH_FAMILY, _IN_GIVEN, _BEGINS_WITH_GIVEN, _STRONG_MATCH = 1, 2, 4, 8, 16
 # `passed` has a byte for each of its six answers.
 _STILL_TO_COME, _SO_FAR = 256 ** np.arange(3), 256 ** np.arange(3, 6)
+_PLACES, _EITHER_SIDE = 10 ** np.arange(4)[::-1], np.array([[-1], [1]])
 _WITHIN_PHRASE = signs.SPACE | signs.HYPHEN | signs.APOSTROPHE
 _ENDS_CLAUSE = signs.COLON | signs.QUOTE | signs.QUESTION | signs.OPEN | signs.CLOSE
 
@@ -157,6 +158,19 @@ class TokenAttributes:
         """How many phrases away the next year is."""
         year, phrases = self._texts.earliest(self.kind == Kind.YEAR), self._phrases.of
         return np.where(self.kind[year] == Kind.YEAR, stepped(phrases[year] - phrases), -1)
+
+    @property
+    def year_order(self) -> np.ndarray:
+        """Whether a year is the reference's latest, and whether one beside it is earlier or later."""
+        tokens, years = self._tokens, np.zeros(len(self._at), np.int64)
+        at = np.flatnonzero(self.kind == Kind.YEAR)
+        years[at] = (
+            tokens.letters.take(tokens.starts[at, None] + np.arange(4), mode="clip") @ _PLACES
+        )
+        latest = np.maximum.reduceat(years, self._texts.firsts)[self._texts.of]
+        beside = years[self._texts.shifted(_EITHER_SIDE)].max(axis=0)
+        order = as_bits(years == latest, (beside > 0) & (beside < years), beside > years)
+        return np.where(years > 0, order + 1, 0)
 
     @property
     def passed(self) -> np.ndarray:

@@ -8,6 +8,7 @@ import numpy as np
 
 from ...chain.lattice import Lattice
 
+UNCALIBRATED = [0.0, 0.0, 1.0]
 _LEAST_DOUBT = 1e-4
 
 
