@@ -35,7 +35,7 @@ class Records:
         for command, input in (("parse", "references"), ("extract", "auto")):
             own = [item for item in items if item.get("command", "parse") == command]
             self.extractor.input = input
-            found = self.extractor.references([document_from_text(i["text"]) for i in own])
+            found = self.extractor.references([document_from_text(i["text"] + "\n") for i in own])
             for item, references in zip(own, found, strict=True):
                 results[item["id"]] = {"references": list(map(to_record, references))}
         return results

@@ -8,8 +8,10 @@ import pytest
 import spacy
 
 import spacy_authx
+from spacy_authx.extraction.normalising.assembling import assemble_reference
 from spacy_authx.extraction.normalising.dates import iso_date
 from spacy_authx.extraction.normalising.field_values import NOTATIONS
+from spacy_authx.extraction.tagging import facts
 from tests.helpers import REFERENCES, ROOT, results_of, write
 
 CASES = list(map(json.loads, (ROOT / "tests/data/field-cases.jsonl").read_bytes().splitlines()))
@@ -149,6 +151,8 @@ def test_dates(printed, iso):
         ("arxiv", "|2113.12345|", None), ("doi", "|10.5555/a.12|,arXiv:1603.90412", "10.5555/a.12"),
         ("doi", "|10.5555/a|.12.PMID:9", "10.5555/a.12"), ("doi", "|10.5555/a. 007| x", "10.5555/a.007"),
         ("doi", "|10.5555/0264|(94)90012–X.", "10.5555/0264(94)90012"), ("doi", "|10.5555%2Fa–1|", "10.5555/a-1"),
+        ("date", "visité le |03/09/2023|)", "2023-09-03"), ("date", "accessed |03/09/2023|", "2023"),
+        ("url", '"|http://a.org/b/">Text|', "http://a.org/b/"),
         ("doi", "|10.55/a|", None), ("url", "(|http://a.org/b|/c,1.html).", "http://a.org/b/c,1.html"),
         ("url", "|http://a.org/b https://c.org|", "http://a.org/b"), ("url", "|www.a.org/b_(c|).", "www.a.org/b_(c)"),
         ("url", "|online: http://a.org|/;Stand: 2001", "http://a.org/"), ("url", "|school-age|", None),
@@ -172,6 +176,22 @@ def test_values_are_validated(notation, marked, value):
 )
 def test_a_detached_accent_finds_its_letter(text, families):
     assert [name.family for name in parse(text)[0].authors] == families
+
+
+@pytest.mark.parametrize(
+    "text, parts, names",
+    [
+        ("Ferreira, Maria de Lima", "FGFG", ["Ferreira, Maria de Lima"]),
+        ("Ana de Pádua Danesi", "GFGF", ["Danesi, Ana de Pádua"]),
+        ("Evans G Norris P", "FGFG", ["Evans, G", "Norris, P"]),
+        ("Beyme, Klaus von der", "FGFF", ["von der Beyme, Klaus"]),
+    ],
+)
+def test_parts_that_come_twice(text, parts, names):
+    kinds = [{"F": facts.FAMILY, "G": facts.GIVEN}[part] for part in parts]
+    words = [(*w.span(), kind) for w, kind in zip(re.finditer(r"\w+", text), kinds, strict=True)]
+    record = assemble_reference(text, [(facts.CATEGORY["AUTHOR"], 0, len(text), words, 1.0)])
+    assert [name.inverted() for name in record.authors] == names
 
 
 WORKS = [

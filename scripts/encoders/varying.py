@@ -4,7 +4,6 @@ import random
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-
 from dataclasses import replace
 
 from scripts.encoders.identifiers import identifier_tail
@@ -253,6 +252,14 @@ def _with_key(text: LabelledText, chance: random.Random) -> LabelledText:
     key, forms = number, ["[]", "[]", ("", "."), ("", "."), "()", ("", ")"), ("", "")]
     if chance.random() < 0.45:
         key, forms = chance.choice(keys), ["[]"]
+    elif text.marks and chance.random() < 0.25:  # The short form by which the text cites it.
+        families = [text.text[a:b] for a, b, label in text.marks if label == "FAMILY"] or [word]
+        year = next((text.text[a:b] for a, b, label in text.marks if label == "YEAR"), year)
+        names = chance.choice([families[0], ", ".join(families[:2]), f"{families[0]} et al."])
+        key, forms = (
+            f"{names} {year}",
+            [("", closing) for closing in ("", "", " =", " :", ":", " –")],
+        )
     opening, closing = chance.choice(forms)
     return spliced(text, 0, 0, joined([opening, marked(key, "LABEL"), closing, " "]))
 

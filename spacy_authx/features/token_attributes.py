@@ -161,7 +161,7 @@ class TokenAttributes:
 
     @property
     def year_order(self) -> np.ndarray:
-        """Whether a year is the reference's latest, and whether one beside it is earlier or later."""
+        """Whether a year is the text's latest, and whether one beside it is earlier or later."""
         tokens, years = self._tokens, np.zeros(len(self._at), np.int64)
         at = np.flatnonzero(self.kind == Kind.YEAR)
         years[at] = (

@@ -18,12 +18,12 @@ from ..names.lexicon import Lexicon
 from ..records.labelled import LabelledText
 from ..records.reference import Reference
 from .arrays import BATCH, choose_features
-from .distant import MIN_MATCHES, DistantSupervision
+from .distant import MIN_MATCHES
 from .recipe import Recipe
 from .token_facts import marked_categories
 
 # Some matches are wrong, such as a name in a title. Disputes below this share teach only those.
-LEAST_DISPUTED = 0.08
+LEAST_DISPUTED = 0.05
 MOST_PERSONS_LOST = 0.02
 # An encoder has seen far more references than a model of features alone, and would never yield.
 ENCODER_FIRMNESS = 0.1
@@ -70,11 +70,12 @@ def _with_categories(scheme: Scheme, labeller: Labeller, marked: int) -> tuple[S
     return wider, labeller.with_labels(legal, NEW_LABELS_UNLIKELINESS)
 
 
-def why_names_cannot_teach(distant: DistantSupervision) -> str | None:
-    n_disputed, n_matched = distant.disputes()
+def why_names_cannot_teach(disputed: np.ndarray, matched: np.ndarray) -> str | None:
+    """See `DistantSupervision.disputes`."""
+    n_disputed, n_matched = disputed.sum(), matched.sum()
     if n_matched < MIN_MATCHES:
         return (
-            f"The names match in only {n_matched} of {distant.n_texts} references, and adapting "
+            f"The names match in only {n_matched} of {len(matched)} references, and adapting "
             f"needs {MIN_MATCHES}. Add references, names of the people that they cite, or labels."
         )
     if n_disputed < max(MIN_MATCHES, LEAST_DISPUTED * n_matched):

@@ -8,7 +8,7 @@ from ..chain.objectives import Expectation, Likelihood, PooledExpectation, Term
 from ..errors import AuthxError
 from ..extraction.tagging.tagger import Tagger
 from .arrays import encode
-from .constraints import ABSTAINS, UNMATCHED, Constraints
+from .constraints import ABSTAINS, Constraints
 from .recipe import Recipe
 
 MIN_MATCHES = 20
@@ -23,7 +23,6 @@ class DistantSupervision:
         self.constraints = Constraints(recipe.constraints, scheme, tagger.lexicon)
         self.sequences = encode(tagger, texts, lambda tokens, _: self.constraints.add(tokens))
         self.verdicts = self.constraints.sampled(recipe.seed)
-        self._matched = self.verdicts > 0
 
     def require_matches(self) -> None:
         if (found := self.constraints.n_matches) < MIN_MATCHES:
@@ -50,17 +49,27 @@ class DistantSupervision:
             sure = (verdicts == ABSTAINS) & (beliefs.max(axis=1) > CONFIDENT)
             verdicts[sure] = 1 << beliefs[sure].argmax(axis=1)
 
-    def spare_names(self) -> None:
-        """That a name is not matched is no evidence against it, where a trained model sees one."""
-        for beliefs, verdicts in self._beliefs():
-            verdicts[(verdicts == UNMATCHED) & (beliefs[:, -1] < CONFIDENT)] = ABSTAINS
+    def disputes(self) -> tuple[np.ndarray, np.ndarray]:
+        """bool [texts]: in which the model misreads a match, and which have any match.
 
-    def disputes(self) -> tuple[int, int]:
-        """How many references have a match that the model reads otherwise, and have any."""
-        best = np.concatenate([1 << beliefs.argmax(axis=1) for beliefs, _ in self._beliefs()])
-        owners = np.repeat(np.arange(self.n_texts), np.diff(self.sequences.offsets))
-        disputed = self._matched & (self.verdicts & best == 0)
-        return len(np.unique(owners[disputed])), len(np.unique(owners[self._matched]))
+        Where the two differ on just one word, it is nearly always the match that is wrong.
+        """
+        owners = np.arange(self.n_texts).repeat(np.diff(self.sequences.offsets))
+        matched = self.verdicts > 0
+        differing = matched & (self._belief_in_verdicts() < 0.5)
+        n_differing, n_matched = (
+            np.bincount(owners[tokens], minlength=self.n_texts) for tokens in (differing, matched)
+        )
+        return n_differing >= 2, n_matched > 0
+
+    def defer_to_model(self, texts: np.ndarray) -> None:
+        """In these texts, keep only the constraints that it agrees with. They hold it in place."""
+        in_texts = texts.repeat(np.diff(self.sequences.offsets))
+        self.verdicts[in_texts & (self._belief_in_verdicts() < CONFIDENT)] = ABSTAINS
+
+    def _belief_in_verdicts(self) -> np.ndarray:
+        sets = self.constraints.label_sets()
+        return np.concatenate([np.vecdot(beliefs, sets[own]) for beliefs, own in self._beliefs()])
 
     def _beliefs(self) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """The probability of each class, O last, with a view of the same tokens' verdicts."""

@@ -89,12 +89,13 @@ def _adapted(
     """The base itself, unless there is something to learn and learning it does no harm."""
     tagger = widened(base, labelled, sample, lexicon, recipe)
     distant = DistantSupervision(tagger, unlabelled, recipe) if unlabelled else None
-    if distant and (reason := why_names_cannot_teach(distant)):
-        if not labelled:
-            return kept(base, reason)
-        distant = None
     if distant:
-        distant.spare_names()
+        disputed, matched = distant.disputes()
+        distant.defer_to_model(~disputed)
+        if reason := why_names_cannot_teach(disputed, matched):
+            if not labelled:
+                return kept(base, reason)
+            distant = None
     prior = Prior.around(tagger.labeller.model, float(recipe.variance), tagger.labeller.counts)
     _fit(tagger, labelled, distant, prior, recipe)
     changes = Changes.between(base, tagger, [text.text for text in labelled] + unlabelled)

@@ -7,7 +7,7 @@ from ..tagging import facts as f
 from ..tagging.decoding import Stretch
 from .field_values import NOTATIONS, field_span
 from .identifiers import arxiv_in, doi_in
-from .printed_names import person
+from .printed_names import person, persons_among
 
 _FIELDS = {f.CATEGORY[field.label]: field for field in FIELDS.values()}
 # For each category of names: its list in a record, and the label of its span.
@@ -26,11 +26,14 @@ def assemble_reference(text: str, stretches: list[Stretch]) -> Reference:
     """A "ders." is left as an inherited name, for `inherit` to resolve."""
     reference = Reference(text)
     for stretch in stretches:
-        category, start, end, _, _ = stretch
+        category, start, end, words, confidence = stretch
         if reference.spans and start < reference.spans[-1][1]:
             continue  # A link has taken in its words.
         if category in _FIELDS:
             _add_field(reference, _FIELDS[category], start, end)
+        elif words and len(words) >= 4:
+            for own in persons_among(text, words):
+                _add_name(reference, (category, own[0][0], own[-1][1], own, confidence))
         else:
             _add_name(reference, stretch)
     if reference.date and not reference.year:

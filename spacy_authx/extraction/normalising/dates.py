@@ -9,12 +9,20 @@ from functools import cache
 _LANGUAGES = "en de de_AT fr es pt it nl ru uk pl cs sv da nb fi tr el hu id ca ro".split()
 _PIECE = re.compile(r"\d+|[^\W\d_]+")
 _ROMAN = "i ii iii iv v vi vii viii ix x xi xii".split()
+_NOT_ENGLISH = re.compile(
+    r"\b(?:le|du|am|vom|stand|zugriff|abgerufen|abruf|el|em|il|op|acceso|consulta\w*|visita\w*|"
+    r"обращения)\W*$",
+    re.IGNORECASE,
+)
 _SHORTEST_MONTH = 3
 _FIRST_OF_LAST_CENTURY = 50  # of the years that are printed with two digits
 
 
-def iso_date(printed: str) -> str | None:
-    """As precise as is certain: "3/4/2021" gives only its year. None if it has no valid year."""
+def iso_date(printed: str, before: str = "") -> str | None:
+    """As precise as is certain, or None if it has no year.
+
+    "3/4/2021" may be American, and gives only its year, unless a foreign cue is `before` it.
+    """
     pieces = _PIECE.findall(printed)
     numbers = [piece for piece in pieces if piece.isdecimal()]
     years = [number for number in numbers if len(number) == 4 and "1000" < number < "2100"]
@@ -33,7 +41,9 @@ def iso_date(printed: str) -> str | None:
         return _checked(year, named[0], *small[:1])
     if len(small) != 2 or years[:1] == numbers[:1]:
         return _checked(year, *small[:2])
-    return _of_two_numbers(year, small[0], small[1], day_leads="." in printed)
+    return _of_two_numbers(
+        year, small[0], small[1], "." in printed or bool(_NOT_ENGLISH.search(before))
+    )
 
 
 def month_of(word: str) -> int | None:
@@ -42,7 +52,6 @@ def month_of(word: str) -> int | None:
 
 
 def _of_two_numbers(year: int, first: int, second: int, day_leads: bool) -> str:
-    """With slashes and dashes, Americans put the month first."""
     if second > 12:
         return _checked(year, first, second)
     if day_leads or first > 12 or first == second:

@@ -78,6 +78,10 @@ def _word(value_in: Callable[[str], str | None], text: str, start: int, end: int
     return start, end, value_in(text[start:end])
 
 
+def _date(text: str, start: int, end: int) -> Value:
+    return start, end, iso_date(text[start:end], before=text[max(start - 20, 0) : start])
+
+
 def _doi(text: str, start: int, end: int) -> Value:
     return _word(doi_in, text, start, link_end(text, start, end, DOI_REST))
 
@@ -90,7 +94,7 @@ NOTATIONS: dict[Notation, Callable[[str, int, int], Value]] = {
     "text": _text,
     "pages": _pages,
     "year": partial(_word, _year_in),
-    "date": partial(_word, iso_date),
+    "date": _date,
     "ordinal": partial(_word, ordinal_in),
     "arxiv": partial(_word, arxiv_in),
     "isbn": partial(_word, isbn_in),

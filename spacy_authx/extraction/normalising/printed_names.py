@@ -13,6 +13,18 @@ _BRACKETED_WORDS = re.compile(r"\([\w .,'’-]+\)")
 _LONGEST_ABBREVIATION = max(map(len, _ABBREVIATIONS))
 
 
+def persons_among(text: str, words: list[Word]) -> list[list[Word]]:
+    """Usually one. If both parts come twice, a particle divides the given names, or it is two."""
+    turns = [n for n in range(1, len(words)) if words[n][2] != words[n - 1][2]]
+    parts = [words[n][2] for n in (0, *turns)]
+    if parts not in ([f.FAMILY, f.GIVEN] * 2, [f.GIVEN, f.FAMILY] * 2):
+        return [words]
+    first, stop = turns[1:] if parts[0] == f.FAMILY else turns[:2]
+    if not text[words[first][0] : words[stop - 1][1]].islower():
+        return [words[: turns[1]], words[turns[1] :]]
+    return [[*words[:first], *((a, b, f.GIVEN) for a, b, _ in words[first:stop]), *words[stop:]]]
+
+
 def person(text: str, words: list[Word], previous: Name | None) -> Name:
     """`previous` is the name before it in its list."""
     family = given = suffix = particle = ""
