@@ -39,7 +39,9 @@ def parse(
     if isinstance(texts, str):
         passages = one_for_each_line(document_from_text(texts)).passages
     else:
-        texts = list(texts)
+        texts = (
+            list(texts) if isinstance(texts, Iterable) and not isinstance(texts, bytes) else [texts]
+        )
         if wrong := [type(text).__name__ for text in texts if not isinstance(text, str)]:
             raise AuthxError(f"Expected a string or strings, not {wrong[0]}.")
         passages = one_for_each_text(texts)

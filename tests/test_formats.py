@@ -402,3 +402,10 @@ def test_each_field_in_csv_and_jsonl(saved):
         "printed text",
     )
     assert from_line(saved("a.jsonl", [EVERY_FIELD]).read_bytes()).references == [EVERY_FIELD]
+
+
+def test_short_ranges_masters_theses_and_bare_links(saved):
+    thesis = Reference("a", type="thesis", genre="Master's thesis", pages="284-7", url="www.a.org")
+    assert "EP  - 287" in saved("a.ris", [thesis]).read_text("utf-8")
+    assert "@mastersthesis" in saved("a.bib", [thesis]).read_text("utf-8")
+    assert 'target="http://www.a.org"' in saved("a.xml", [thesis]).read_text("utf-8")

@@ -12,7 +12,7 @@ import spacy
 import spacy_authx
 from spacy_authx import AuthxError
 from spacy_authx.extraction.tagging import large
-from tests.helpers import FAMILIES, PAPER, REFERENCES, ROOT, families, results_of, run, write
+from tests.helpers import FAMILIES, PAPER, REFERENCES, ROOT, families, posix, results_of, run, write
 
 needs_extra = pytest.mark.skipif(not find_spec("transformers"), reason="needs the extra `large`")
 DOUBTFUL = "Lenz Otto, Vom Dorf zur Stadt, Wandel im Ries, Ulm Enke 1990"
@@ -48,6 +48,10 @@ def test_without_the_download_the_error_says_what_to_do(tmp_path):
     for name in large.BERT_FILES:
         (folder / name).symlink_to(Path(large.find_bert(), name))
     assert results_of(*options, "--bert", folder, env=offline) == results_of(*options)
+    nlp = spacy.blank("de")
+    nlp.add_pipe("author_crf", config={"size": "large", "bert": str(folder)})
+    nlp.to_disk(tmp_path / "saved")
+    assert results_of("parse", tmp_path / "a.txt", "--model", tmp_path / "saved", env=offline)
     (folder / "model.safetensors").unlink()
     write(folder / "model.safetensors", "half a download")
     assert "damaged" in run(*options, env={large.BERT_VARIABLE: str(folder)}, status=1).stderr
@@ -97,6 +101,23 @@ def test_it_is_saved_with_its_adapter_and_can_be_adapted(nlp, tmp_path):
         [result] = results_of("parse", tmp_path / "a.txt", "--model", folder)
         assert result["references"][0]["confidence"] == wanted[0].confidence
     assert spacy_authx.references(pickle.loads(pickle.dumps(nlp))(DOUBTFUL)) == wanted
+
+    default = spacy.blank("de")
+    default.add_pipe("author_crf")
+    default.to_disk(tmp_path / "saved")
+    assert (
+        spacy_authx.parse(DOUBTFUL, model=tmp_path / "saved")
+        == spacy_authx.parse(DOUBTFUL)
+        != wanted
+    )
+
+
+@needs_extra
+@posix
+def test_it_survives_a_fork(nlp):
+    wanted = [entity.text for entity in nlp(DOUBTFUL).ents]
+    for doc in nlp.pipe([DOUBTFUL] * 2, n_process=2, batch_size=1):
+        assert [entity.text for entity in doc.ents] == wanted
 
 
 @needs_extra

@@ -93,8 +93,11 @@ def test_records_without_a_doc(nlp):
         "Schimmelpfennig",
     )
     assert spacy_authx.parse("") == spacy_authx.parse([]) == []
-    with pytest.raises(spacy_authx.AuthxError, match="not float"):
-        spacy_authx.parse([REFERENCES[0], float("nan")])
+    for wrong, name in (([REFERENCES[0], float("nan")], "float"), (None, "None"), (b"a", "bytes")):
+        with pytest.raises(spacy_authx.AuthxError, match=f"not {name}"):
+            spacy_authx.parse(wrong)
+    with pytest.raises(spacy_authx.AuthxError, match="Only the large model"):
+        spacy_authx.parse(text, bert="a folder")
 
 
 def test_a_repeat_beside_printed_names():
@@ -123,13 +126,15 @@ def test_confidence_tells_the_tidy_from_the_garbled():
     *tidy, garbled = parse(
         *REFERENCES, "Stadt 12 Lenz und, Bericht Ulm 3 (Ost) 1990 Heft der Beck 4"
     )
+    assert [record.confidence for record in parse("...", "", "1990", "Ders.")] == [0] * 4
     assert garbled.confidence < 0.5 < 0.8 < min(record.confidence for record in tidy) < 1
 
 
 @pytest.mark.parametrize(
     "printed, iso",
     [
-        ("3.1.2021", "2021-01-03"), ("31.10.08", "2008-10-31"), ("2021-03-04", "2021-03-04"),
+        ("3.1.2021", "2021-01-03"), ("31.10.08", "2008-10-31"), ("3.4.93", "1993-04-03"),
+        ("2021-03-04", "2021-03-04"),
         ("Aug. 14, 2012", "2012-08-14"), ("1er juillet 1999", "1999-07-01"), ("März 2004", "2004-03"),
         ("20 de julho de 2021", "2021-07-20"), ("2020, 14 mars", "2020-03-14"), ("2021 Oct 4", "2021-10-04"),
         ("5 мая 2019", "2019-05-05"), ("2019年5月3日", "2019-05-03"), ("3.IV.1921", "1921-04-03"),
@@ -147,7 +152,8 @@ def test_dates(printed, iso):
         ("ordinal", "|Fourth| ed.", "4"), ("ordinal", "|zweite| Aufl.", "2"), ("ordinal", "|2e| éd.", "2"),
         ("ordinal", "|seconde| éd.", "2"), ("ordinal", "|III| ed.", "3"), ("ordinal", "|rev|. ed.", "rev"),
         ("isbn", "|978-3-99999-118-4|.", "9783999991184"), ("isbn", "|0-8044-2957-x|", "080442957X"),
-        ("isbn", "|978-3-99999-118-5|.", None), ("arxiv", "|hep-th/9807993|]", "hep-th/9807993"),
+        ("isbn", "|978-3-99999-118-5|.", None), ("isbn", "kobv:|11-100234567|", None),
+        ("arxiv", "|hep-th/9807993|]", "hep-th/9807993"),
         ("arxiv", "|2113.12345|", None), ("doi", "|10.5555/a.12|,arXiv:1603.90412", "10.5555/a.12"),
         ("doi", "|10.5555/a|.12.PMID:9", "10.5555/a.12"), ("doi", "|10.5555/a. 007| x", "10.5555/a.007"),
         ("doi", "|10.5555/0264|(94)90012–X.", "10.5555/0264(94)90012"), ("doi", "|10.5555%2Fa–1|", "10.5555/a-1"),

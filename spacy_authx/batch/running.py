@@ -25,9 +25,7 @@ def run(
     if not sources:
         return
     if job.is_large and not scheduler:
-        from ..extraction.tagging.large import find_bert
-
-        find_bert(job.bert)  # Any download happens here, once, and with no limit on its time.
+        job.extractor()  # BERT is downloaded here, once, and with no limit on its time.
     most = LARGE_WORKERS if job.is_large else len(sources)
     jobs = min(jobs or min(available_cores(), most), len(sources))
     if job.input == "references" and not scheduler and (jobs == 1 or _size(sources) < SMALL_TEXT):

@@ -28,7 +28,7 @@ def train(
         Paths, Option(help="The answers of `review`, Prodigy's JSONL, or a DocBin.")
     ] = None,
     base: Annotated[
-        str | None, Option(help='Adapt a model: "packaged", or a pipeline\'s folder.')
+        str | None, Option(help='Adapt a model: "packaged", "large", or a pipeline\'s folder.')
     ] = None,
     config: Annotated[
         str, Option(help="A config file, or the name of a packaged one.")

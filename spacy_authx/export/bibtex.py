@@ -27,6 +27,9 @@ _RENAMED = {
     "arxiv": "eprint",
 }  # fmt: skip
 _CONTAINERS = {"article": "journal", "newspaper": "journal", "webpage": "organization"}
+_BELOW_DOCTORATE = re.compile(
+    r"(?i)master|magist|diplom|bachelor|mémoire|maestr|mestrado|^M\.? ?(?:A|Sc)\b"
+)
 _PUBLISHERS = {"thesis": "school", "report": "institution"}
 _SPECIAL_FIELDS = ("title", "container", "series", "pages", "doi", "url")
 # BibTeX counts braces even after a backslash, so they are spelled out.
@@ -77,7 +80,10 @@ def _entry(key: str, reference: Reference) -> Entry:
     if reference.text:
         values["annote"] = _escaped(reference.text)  # Styles would print a `note`.
     fields = [Field(name, _braced(value)) for name, value in values.items()]
-    return Entry(_TYPES.get(reference.type or "", "misc"), key, fields)
+    is_masters = reference.type == "thesis" and _BELOW_DOCTORATE.search(reference.genre or "")
+    return Entry(
+        "mastersthesis" if is_masters else _TYPES.get(reference.type or "", "misc"), key, fields
+    )
 
 
 def _titles(reference: Reference) -> dict[str, str | None]:

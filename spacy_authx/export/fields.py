@@ -28,5 +28,9 @@ def series_of(reference: Reference) -> str | None:
 
 
 def page_range(pages: str) -> tuple[str, str | None]:
-    found = _RANGE.fullmatch(pages)
-    return (found[1], found[2]) if found else (pages, None)
+    """The last page of "284-7" is 287."""
+    if not (found := _RANGE.fullmatch(pages)):
+        return pages, None
+    first, last = found.groups()
+    whole = first[: -len(last)] + last
+    return first, whole if (first + last).isdecimal() and whole > first else last

@@ -1,5 +1,6 @@
 """TEI, in the shape that GROBID writes: a listBibl of biblStructs for each paper."""
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import count
 from typing import Any, BinaryIO
@@ -25,6 +26,7 @@ _PLACED = (
     "accessed", "edition", "series", "series_number", "locator", "isbn", "label", *_SCOPES,
     *_IDENTIFIERS,
 )  # fmt: skip
+_SCHEMELESS = re.compile(r"^(?=[\w-]+\.)")  # Such a target would be relative.
 _BODY = "<body><div><p/></div></body>"  # The schema wants one before the back matter.
 
 
@@ -72,7 +74,7 @@ def _structure(reference: Reference, number: int) -> Any:
     for field, kind in _IDENTIFIERS.items():
         _add(work, "idno", getattr(reference, field), type=kind)
     if reference.url:
-        etree.SubElement(work, "ptr", target=printable(reference.url))
+        etree.SubElement(work, "ptr", target=printable(_SCHEMELESS.sub("http://", reference.url)))
     whole = etree.SubElement(root, "monogr") if is_part else work
     _add(
         whole, "title", container, level="j" if reference.type in ("article", "newspaper") else "m"

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
+from ..errors import AuthxError
 from ..names.lexicon import Lexicon
 from ..plumbing.packaged import LEXICON_FILE, SEGMENTER_LEXICON_FILE
 from ..readers.document import Document
@@ -29,6 +30,10 @@ class Extractor:
     def load(cls, model: Model = None, bert: str | None = None) -> "Extractor":
         """`bert` is the folder of BERT, for a large model."""
         files = find_model_files(model)
+        if bert and not files.adapter:
+            raise AuthxError(
+                "Only the large model uses BERT. Choose it, or name no folder for BERT."
+            )
         if isinstance(model, Path):
             tagger = Tagger.load(files.tagger, Lexicon.load(files.tagger.with_name(LEXICON_FILE)))
             lexicon = files.segmenter.with_name(SEGMENTER_LEXICON_FILE)

@@ -54,8 +54,8 @@ def find_model_files(model: Model) -> ModelFiles:
     if len(taggers) != 1:
         raise AuthxError(
             f"{pipeline} is not the folder of a pipeline with one author_crf. Give the folder "
-            "that `spacy-authx train` wrote, the `model-best` folder of `spacy train`, or the "
-            "name of an installed package."
+            "that `spacy-authx train` wrote, the `model-best` folder of `spacy train`, the "
+            'name of an installed package, or "large".'
         )
     # As in the pipeline, a reference_segmenter goes before the one that author_crf falls back on.
     segmenters = sorted(pipeline.glob(f"*/{SEGMENTER_FILE}"))

@@ -1,6 +1,7 @@
 """Reference strings to records: tagging, then normalising."""
 
 from collections.abc import Sequence
+from operator import attrgetter
 
 from ..chain.lattice import Lattice
 from ..features.featurizer import batches
@@ -12,6 +13,7 @@ from .tagging.tagger import Tagger
 
 # Several paths can give one reading. The search for n readings looks at this many for each.
 PATHS_PER_READING = 8
+_of_the_work = attrgetter("title", "container", "series", "doi", "url", "arxiv", "isbn", "pmid")
 
 
 def parse(tagger: Tagger, texts: Sequence[str], n_best: int = 0) -> list[Reference]:
@@ -22,7 +24,9 @@ def parse(tagger: Tagger, texts: Sequence[str], n_best: int = 0) -> list[Referen
         rows = zip(tagger.best(tokens, lattice), types, confidences.round(3).tolist(), strict=True)
         for n, (stretches, work_type, confidence) in enumerate(rows):
             reference = _record(tagger, tokens.texts[n], stretches, work_type)
-            reference.confidence = confidence
+            # However sure the model is of a lone number, that is no record of a work.
+            is_empty = tagger.scheme.knows_roles and not any(_of_the_work(reference))
+            reference.confidence = 0.0 if is_empty else confidence
             if n_best:
                 reference.readings = _readings(tagger, reference, lattice.sequence(n), n_best)
             references.append(reference)

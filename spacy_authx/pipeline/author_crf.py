@@ -68,6 +68,8 @@ class AuthorCRF(Stored, TrainablePipe):
             raise AuthxError("n_best cannot be negative, and min_confidence runs from 0 to 1.")
         if size not in SIZES:
             raise AuthxError(f"Unknown size {size!r}. Choose from {', '.join(SIZES)}.")
+        if bert and size != "large":
+            raise AuthxError('The setting "bert" is only for size="large".')
         self.vocab, self.model, self.name, self.scorer = vocab, model, name, scorer
         self.cfg: dict[str, Any] = {
             "size": size,
@@ -179,6 +181,11 @@ class AuthorCRF(Stored, TrainablePipe):
         if self._tagger is None:
             return {_UNTRAINED_FILE: b""}
         return self._tagger.to_files() | self.segmenter.to_files()
+
+    def to_disk(self, path: Any, *, exclude: Iterable[str] = ()) -> None:
+        # One that an earlier pipeline has left there would make this one large.
+        Path(path, ADAPTER_FILE).unlink(missing_ok=True)
+        super().to_disk(path, exclude=exclude)
 
     def from_files(self, files: Files) -> None:
         if _UNTRAINED_FILE in files and TAGGER_FILE not in files:

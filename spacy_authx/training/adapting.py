@@ -75,12 +75,12 @@ def why_names_cannot_teach(disputed: np.ndarray, matched: np.ndarray) -> str | N
     n_disputed, n_matched = disputed.sum(), matched.sum()
     if n_matched < MIN_MATCHES:
         return (
-            f"The names match in only {n_matched} of {len(matched)} references, and adapting "
+            f"Known names match in only {n_matched} of {len(matched)} references, and adapting "
             f"needs {MIN_MATCHES}. Add references, names of the people that they cite, or labels."
         )
     if n_disputed < max(MIN_MATCHES, LEAST_DISPUTED * n_matched):
         return (
-            f"The names match in {n_matched} references, and the model reads them otherwise in "
+            f"Known names match in {n_matched} references, and the model reads them otherwise in "
             f"only {n_disputed}, which is too few to learn from. To mend those, use `review`."
         )
     return None

@@ -15,7 +15,6 @@ _NOT_ENGLISH = re.compile(
     re.IGNORECASE,
 )
 _SHORTEST_MONTH = 3
-_FIRST_OF_LAST_CENTURY = 50  # of the years that are printed with two digits
 
 
 def iso_date(printed: str, before: str = "") -> str | None:
@@ -33,8 +32,8 @@ def iso_date(printed: str, before: str = "") -> str | None:
     if years:
         year = int(years[0])
     elif len(small) + bool(named) == 3:
-        year = small.pop()
-        year += 1900 if year >= _FIRST_OF_LAST_CENTURY else 2000
+        this_year = datetime.date.today().year
+        year = this_year - (this_year - small.pop()) % 100  # the latest that is not in the future
     else:
         return None
     if named:

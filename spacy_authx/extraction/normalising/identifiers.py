@@ -42,11 +42,13 @@ def arxiv_in(printed: str) -> str | None:
 
 def isbn_in(printed: str) -> str | None:
     """Without its hyphens, and only if its check digit agrees."""
-    isbn = _found(_ISBN, re.sub("[^0-9X]", "", printed.upper())) or ""
+    isbn = re.sub("[^0-9X]", "", printed.upper())
+    if not _ISBN.fullmatch(isbn):
+        return None
     digits = ["0123456789X".index(sign) for sign in isbn]
     if len(digits) == 13:
         return isbn if (sum(digits) + 2 * sum(digits[1::2])) % 10 == 0 else None
-    return isbn if digits and sum(n * d for n, d in enumerate(digits, 1)) % 11 == 0 else None
+    return isbn if sum(n * d for n, d in enumerate(digits, 1)) % 11 == 0 else None
 
 
 def pmid_in(printed: str) -> str | None:

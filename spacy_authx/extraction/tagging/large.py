@@ -26,9 +26,11 @@ class LargeEncoder:
     """BERT is loaded when it is first needed."""
 
     def __init__(self, adapter: bytes | Path, bert: str | None = None) -> None:
-        self._folder = find_bert(bert)
-        self._bert: Bert | None = None
         self._settings, self._adapter, _ = unpack(adapter, CONTENT, VERSION)
+        self._folder = find_bert(bert, self._settings.get("folder"))
+        self._bert: Bert | None = None
+        if bert:  # The command line reads no config, and finds it here.
+            self._settings["folder"] = self._folder
         self.columns: list[str] = self._settings["columns"]
         self.calibration: list[float] = self._settings["calibration"]
         self.share: float = self._settings["share"]  # of the scores; the rest is the small one's
@@ -62,14 +64,17 @@ class LargeEncoder:
         return vars(self) | {"_bert": None}
 
 
-def find_bert(folder: str | None = None) -> str:
-    """The folder that was chosen or, failing that, the hub's copy, which is downloaded once."""
+def find_bert(folder: str | None = None, saved: str | None = None) -> str:
+    """The folder that is chosen, or was when a model was saved; or else the hub's copy."""
     if not all(map(find_spec, ("torch", "transformers"))):
         raise AuthxError(
             "The large model needs PyTorch and Transformers. Install spacy-authx with its extra "
             '`large`: in a clone, that is pip install ".[large]".'
         )
-    folder = folder or os.environ.get(BERT_VARIABLE) or _from_hub()
+    saved = saved if saved and os.path.isdir(saved) else None
+    folder = folder or os.environ.get(BERT_VARIABLE) or saved or _from_hub()
+    if not Path(folder).expanduser().is_dir():
+        raise AuthxError(f"There is no folder {Path(folder).absolute()}, which should hold BERT.")
     if missing := [name for name in BERT_FILES if not Path(folder, name).expanduser().is_file()]:
         raise AuthxError(
             f"{folder} lacks {', '.join(missing)}. It should be a folder with the files of "
