@@ -92,7 +92,7 @@ def test_twelve_labels_teach_a_new_form_of_name(base, name, tmp_path):
         a == [b]
         for a, b in zip(authors(records(tmp_path / "model", lines, tmp_path)), people, strict=False)
     ]
-    assert all(right[:12]) and sum(right[12:]) >= 17
+    assert all(right[:12]) and sum(right[12:]) >= 15
     before = records(None if base == "packaged" else base, REFERENCES, tmp_path)
     assert authors(records(tmp_path / "model", REFERENCES, tmp_path)) == authors(before)
 

@@ -134,4 +134,4 @@ def test_real_records(shared, tmp_path):
     from tests.test_real_data import wild_entries
 
     figures = wild_entries(shared, tmp_path, "--model", "large")
-    assert figures["core"] >= 0.9 and figures["whole"] >= 0.84
+    assert figures["core"] >= 0.92 and figures["whole"] >= 0.87

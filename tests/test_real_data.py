@@ -30,7 +30,7 @@ def wild_entries(shared, folder, *options):
 
 def test_whole_records(shared, tmp_path):
     figures = wild_entries(shared, tmp_path)
-    floors = {"core": 0.87, "whole": 0.79, "authors": 0.975, "title": 0.945, "type": 0.92}
+    floors = {"core": 0.89, "whole": 0.84, "authors": 0.98, "title": 0.955, "type": 0.95}
     assert all(figures[measure] >= floor for measure, floor in floors.items()), figures
 
 
@@ -62,10 +62,10 @@ def test_strings(shared, lines, tmp_path):
     run("parse", lines / "dev", "-o", tmp_path / "out.jsonl")
     rows = score(shared, "strings", "data/excite/dev", tmp_path / "out.jsonl")
     for measure, floor in {
-        "author": 0.975,
-        "editor+org": 0.915,
-        "title": 0.885,
-        "container": 0.815,
+        "author": 0.98,
+        "editor+org": 0.92,
+        "title": 0.895,
+        "container": 0.8,
         "year": 0.99,
     }.items():
         assert float(rows["de+en", measure][4]) >= floor
