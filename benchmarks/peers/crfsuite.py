@@ -65,7 +65,7 @@ def train(model, gold):
 
 def record(text, tagger):
     tokens, found = list(TOKEN.finditer(text)), {"text": text, "authors": [], "editors": []}
-    labels, begun = parse(tagger, features([token[0] for token in tokens])), 0
+    labels, begun = tagger.tag(features([token[0] for token in tokens])), 0
     runs = [(begun := begun + label.startswith("B-"), label.removeprefix("B-")) for label in labels]
     names = {}
     for (number, label), run in groupby(zip(runs, tokens, strict=True), lambda pair: pair[0]):
