@@ -202,6 +202,13 @@ def test_parts_that_come_twice(text, parts, names):
     assert [name.inverted() for name in record.authors] == names
 
 
+@pytest.mark.parametrize("printed, date", [("3.4.18", "1818-04-03"), ("3.4.1918", "1918-04-03")])
+def test_the_year_gives_a_short_date_its_century(printed, date):
+    text, year, day = f"1818 {printed}", facts.CATEGORY["YEAR"], facts.CATEGORY["DATE"]
+    stretches = [(year, 0, 4, None, 0.0), (day, 5, len(text), None, 0.0)]
+    assert assemble_reference(text, stretches).date == date
+
+
 WORKS = [
     ("{name} (1998): {title}. Opladen: Campus.", "Wege in den Beruf"),
     ("{name}: {title}. In: Soziale Welt 66 (2015), S. 7-29.", "Pflege zu Hause"),

@@ -36,10 +36,10 @@ def assemble_reference(text: str, stretches: list[Stretch]) -> Reference:
                 _add_name(reference, (category, own[0][0], own[-1][1], own, confidence))
         else:
             _add_name(reference, stretch)
-    if reference.date:
-        reference.year = reference.year or reference.date[:4]
-        if reference.date[2:4] == reference.year[2:]:  # The date may not have printed its century.
-            reference.date = reference.year + reference.date[4:]
+    if date := reference.date:
+        reference.year = year = reference.year or date[:4]
+        if date[:4] not in text and date[2:4] == year[2:]:  # Only the year shows the century.
+            reference.date = year + date[4:]
     if url := reference.url:
         reference.doi = reference.doi or (doi_in(url) if "doi.org/" in url else None)
         reference.arxiv = reference.arxiv or (arxiv_in(url) if "arxiv.org/" in url else None)
