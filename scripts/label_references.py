@@ -28,7 +28,8 @@ def choose(folder: Path, size: int = 400) -> None:
     texts = [
         t for key, t in distinct.items() if key not in labelled and SHORTEST < len(t) < LONGEST
     ]
-    doubtful = sorted(parse(Extractor.load().tagger, texts), key=lambda own: own.confidence)
+    works = (own for own in parse(Extractor.load().tagger, texts) if own.confidence and own.year)
+    doubtful = sorted(works, key=lambda own: own.confidence)
     for reference in random.Random(0).sample(doubtful[: POOL * size], size):
         print(reference.text)
 
