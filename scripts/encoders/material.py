@@ -18,7 +18,7 @@ from scripts.invent.stock import Stock
 from scripts.invent.works import invent_person
 from scripts.render.records import Shelf, read_records, record_of
 from scripts.render.styles import choose_styles, render
-from spacy_authx.extraction.extractor import Extractor
+from spacy_authx.extraction.segmenting.segmenter import Segmenter
 from spacy_authx.readers.dispatch import read_document
 from spacy_authx.readers.read_options import ReadOptions
 from spacy_authx.records.labelled import LabelledText
@@ -116,7 +116,7 @@ class Material:
 
     def _from_notes(self) -> list[LabelledText]:
         """What the packaged segmenter finds in the notes of papers."""
-        segmenter, texts = Extractor.load().segmenter, []
+        segmenter, texts = Segmenter.packaged(), []
         for folder in ("excite/train", "documents/law/train"):
             for pdf in sorted((self.data.folder / folder).rglob("*.pdf")):
                 [found] = segmenter.segment([read_document(pdf, ReadOptions())], "auto")

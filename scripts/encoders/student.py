@@ -20,6 +20,7 @@ from spacy_authx.plumbing.hashing import HashCounter, HashIndex
 from spacy_authx.plumbing.progress import progress
 from spacy_authx.plumbing.replacing import replacing
 from spacy_authx.records.reference import WORK_TYPES
+from spacy_authx.training.arrays import BATCH
 
 SIZES = {"embedding": 96, "width": 128, "depth": 4}
 N_FEATURES = 110_000
@@ -79,7 +80,7 @@ def train_student(
 
 def _count_features(featurizer: Featurizer, course: Course) -> tuple[HashIndex, np.ndarray]:
     counter, texts = HashCounter(), course.every_text()
-    for batch in batches(texts, 200_000):
+    for batch in batches(texts, BATCH):
         counter.add(featurizer(texts[batch])[1])
     keys, counts = counter.totals()
     kept = np.sort(np.argsort(-counts, kind="stable")[:N_FEATURES])

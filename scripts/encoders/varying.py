@@ -136,7 +136,7 @@ def _with_other_numbers(text: LabelledText, chance: random.Random) -> LabelledTe
                     signs[at] = chance.choice("0123456789")
         elif label.endswith("YEAR") and _YEAR.match(text.text, start):
             signs[start : start + 4] = f"{min(int(text.text[start : start + 4]) + shift, 2040):4}"
-    return LabelledText("".join(signs), text.marks, text.complete, text.weight, text.types)
+    return replace(text, text="".join(signs))
 
 
 def _with_original_year(text: LabelledText, chance: random.Random) -> LabelledText:
@@ -308,5 +308,4 @@ def _with_other_end(text: LabelledText, chance: random.Random) -> LabelledText:
 
 
 def _overwritten(text: LabelledText, at: int, new: str) -> LabelledText:
-    changed = text.text[:at] + new + text.text[at + len(new) :]
-    return LabelledText(changed, text.marks, text.complete, text.weight, text.types)
+    return replace(text, text=text.text[:at] + new + text.text[at + len(new) :])

@@ -6,10 +6,10 @@
 import re
 from typing import Any
 
+from spacy_authx.records.reference import WORK_TYPES
+
 Item = dict[str, Any]  # a text and its citations, as in the corpus `wild`
 
-TYPES = """article chapter book conference-paper thesis report webpage newspaper dataset software
-    case law archival other""".split()
 _NAMES = {"a": "AUTHOR", "e": "EDITOR", "tr": "TRANSLATOR", "ca": "CONTAINER_AUTHOR"}
 _LABELS = _NAMES | {
     "rep": "REPEAT", "y": "YEAR", "d": "DATE", "oy": "ORIGINAL_YEAR", "t": "TITLE",
@@ -57,7 +57,7 @@ def _kind(tag: str) -> dict[str, Any]:
     if tag == "s":
         return {"short": True}
     _, work_type, *doubts = tag.split()
-    if work_type not in TYPES or not {doubt[1:] for doubt in doubts} <= set(_DOUBTS):
+    if work_type not in WORK_TYPES or not {doubt[1:] for doubt in doubts} <= set(_DOUBTS):
         raise ValueError(f"<{tag}> has an unknown type or doubt")
     unsure = [_DOUBTS[doubt[1:]] for doubt in doubts]
     return {"type": work_type} | ({"unsure": unsure} if unsure else {})

@@ -11,7 +11,7 @@ from bibtexparser.model import Entry, Field
 from ..plumbing.plain_text import printable
 from ..records.reference import Name, Reference
 from ..records.result import Result
-from .fields import filled_fields, page_range, series_of
+from .fields import container_and_series, filled_fields, page_range
 from .keys import keyed_chunks
 
 # Where BibTeX has no type or field, these are biblatex's.
@@ -87,11 +87,11 @@ def _entry(key: str, reference: Reference) -> Entry:
 
 
 def _titles(reference: Reference) -> dict[str, str | None]:
-    title, container, series = reference.title, reference.container, series_of(reference)
+    title, (container, series) = reference.title, container_and_series(reference)
     if reference.type == "book" and not title:
-        title, container = container, None
+        title, container = reference.container, None
     field = _CONTAINERS.get(reference.type or "", "booktitle")
-    return {"title": title, field: None if container == series else container, "series": series}
+    return {"title": title, field: container, "series": series}
 
 
 def _name(name: Name) -> str:

@@ -78,7 +78,7 @@ def _rows(result: Result) -> Iterator[tuple]:
 
 
 def _names(reference: Reference) -> Iterator[tuple[tuple, bool | None]]:
-    if not any(names for _, names in reference.roles()):
+    if not reference.all_names():
         yield _blank(_NAME_COLUMNS), None
     for role, names in reference.roles():
         for name in names:

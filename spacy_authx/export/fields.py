@@ -21,10 +21,11 @@ def issued(reference: Reference) -> str | None:
     return date if date and date.startswith(year or "") else year
 
 
-def series_of(reference: Reference) -> str | None:
+def container_and_series(reference: Reference) -> tuple[str | None, str | None]:
     """A model that knows no series gives that of a book as its container."""
     is_series = reference.type == "book" and reference.title
-    return reference.series or (reference.container if is_series else None)
+    series = reference.series or (reference.container if is_series else None)
+    return None if reference.container == series else reference.container, series
 
 
 def page_range(pages: str) -> tuple[str, str | None]:

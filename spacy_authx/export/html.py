@@ -27,7 +27,7 @@ def write(results: Iterable[Result], stream: BinaryIO) -> None:
 
 
 def _row(reference: Reference) -> tuple:
-    names = [name for _, own in reference.roles() for name in own]
+    names = reference.all_names()
     doubts = [
         (n.span[0], n.confidence)
         for n in names

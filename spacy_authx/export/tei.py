@@ -10,7 +10,7 @@ from lxml import etree
 from ..plumbing.plain_text import printable
 from ..records.reference import PARTS_OF_WORKS, Name, Reference
 from ..records.result import Result
-from .fields import filled_fields, issued, page_range, series_of
+from .fields import container_and_series, filled_fields, issued, page_range
 
 TEI = "http://www.tei-c.org/ns/1.0"
 _ID = "{http://www.w3.org/XML/1998/namespace}id"
@@ -64,8 +64,7 @@ def _structure(reference: Reference, number: int) -> Any:
     for attribute, value in (("type", reference.type), ("n", reference.label)):
         if value:
             root.set(attribute, printable(value))
-    series = series_of(reference)
-    container = None if reference.container == series else reference.container
+    container, series = container_and_series(reference)
     is_part = reference.type in PARTS_OF_WORKS or bool(container and reference.title)
     work = etree.SubElement(root, "analytic" if is_part else "monogr")
     _add(work, "title", reference.title, level="a" if is_part else "m", type="main")

@@ -49,7 +49,7 @@ def _readings(tagger: Tagger, best: Reference, lattice: Lattice, n_best: int) ->
     for probability, stretches in tagger.ranked(best.text, lattice, n_best * PATHS_PER_READING):
         reading = _record(tagger, best.text, stretches, best.type if tagger.encoder else None)
         reading.probability = probability
-        names = [(name.family, name.given) for _, own in reading.roles() for name in own]
+        names = [(name.family, name.given) for name in reading.all_names()]
         readings.setdefault((len(reading.authors), *names, *reading.spans), reading)
         if len(readings) == n_best:
             break

@@ -97,6 +97,9 @@ class Reference:
         lists = self.authors, self.editors, self.translators, self.container_authors
         return zip(ROLES, lists, strict=True)
 
+    def all_names(self) -> list[Name]:
+        return [name for _, names in self.roles() for name in names]
+
     def is_cut_short(self, names: list[Name]) -> bool:
         """`names` is one of its own lists."""
         return self.et_al if names is self.authors else names is self.editors and self.editors_et_al

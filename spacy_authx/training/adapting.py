@@ -71,7 +71,7 @@ def _with_categories(scheme: Scheme, labeller: Labeller, marked: int) -> tuple[S
 
 
 def why_names_cannot_teach(disputed: np.ndarray, matched: np.ndarray) -> str | None:
-    """See `DistantSupervision.disputes`."""
+    """See `DistantSupervision.defer_to_model`."""
     n_disputed, n_matched = disputed.sum(), matched.sum()
     if n_matched < MIN_MATCHES:
         return (
@@ -120,8 +120,8 @@ class Changes(NamedTuple):
 
 
 def _reading(reference: Reference) -> tuple:
-    return reference.spans, [name.inverted() for _, names in reference.roles() for name in names]
+    return reference.spans, [name.inverted() for name in reference.all_names()]
 
 
 def _count_persons(references: list[Reference]) -> int:
-    return sum(bool(n.family) for own in references for _, names in own.roles() for n in names)
+    return sum(bool(name.family) for own in references for name in own.all_names())

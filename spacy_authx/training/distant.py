@@ -49,27 +49,23 @@ class DistantSupervision:
             sure = (verdicts == ABSTAINS) & (beliefs.max(axis=1) > CONFIDENT)
             verdicts[sure] = 1 << beliefs[sure].argmax(axis=1)
 
-    def disputes(self) -> tuple[np.ndarray, np.ndarray]:
-        """bool [texts]: in which the model misreads a match, and which have any match.
+    def defer_to_model(self) -> tuple[np.ndarray, np.ndarray]:
+        """Except where it misreads a match, keep only the constraints that the model agrees with.
 
-        Where the two differ on just one word, it is nearly always the match that is wrong.
+        Those hold it in place. Returns bool [texts]: which it misreads, and which have any match.
         """
+        sets = self.constraints.label_sets()
+        agreement = np.concatenate([np.vecdot(own, sets[rows]) for own, rows in self._beliefs()])
         owners = np.arange(self.n_texts).repeat(np.diff(self.sequences.offsets))
         matched = self.verdicts > 0
-        differing = matched & (self._belief_in_verdicts() < 0.5)
         n_differing, n_matched = (
-            np.bincount(owners[tokens], minlength=self.n_texts) for tokens in (differing, matched)
+            np.bincount(owners[tokens], minlength=self.n_texts)
+            for tokens in (matched & (agreement < 0.5), matched)
         )
-        return n_differing >= 2, n_matched > 0
-
-    def defer_to_model(self, texts: np.ndarray) -> None:
-        """In these texts, keep only the constraints that it agrees with. They hold it in place."""
-        in_texts = texts.repeat(np.diff(self.sequences.offsets))
-        self.verdicts[in_texts & (self._belief_in_verdicts() < CONFIDENT)] = ABSTAINS
-
-    def _belief_in_verdicts(self) -> np.ndarray:
-        sets = self.constraints.label_sets()
-        return np.concatenate([np.vecdot(beliefs, sets[own]) for beliefs, own in self._beliefs()])
+        # Where the two differ on just one word, it is nearly always the match that is wrong.
+        disputed = n_differing >= 2
+        self.verdicts[~disputed[owners] & (agreement < CONFIDENT)] = ABSTAINS
+        return disputed, n_matched > 0
 
     def _beliefs(self) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """The probability of each class, O last, with a view of the same tokens' verdicts."""

@@ -90,8 +90,7 @@ def _adapted(
     tagger = widened(base, labelled, sample, lexicon, recipe)
     distant = DistantSupervision(tagger, unlabelled, recipe) if unlabelled else None
     if distant:
-        disputed, matched = distant.disputes()
-        distant.defer_to_model(~disputed)
+        disputed, matched = distant.defer_to_model()
         if reason := why_names_cannot_teach(disputed, matched):
             if not labelled:
                 return kept(base, reason)

@@ -5,10 +5,11 @@ import re
 from collections import defaultdict
 from functools import cache
 
+from .ordinals import ROMAN
+
 # Where two languages give one word to different months, the earlier has it.
 _LANGUAGES = "en de de_AT fr es pt it nl ru uk pl cs sv da nb fi tr el hu id ca ro".split()
 _PIECE = re.compile(r"\d+|[^\W\d_]+")
-_ROMAN = "i ii iii iv v vi vii viii ix x xi xii".split()
 _NOT_ENGLISH = re.compile(
     r"\b(?:le|du|am|vom|stand|zugriff|abgerufen|abruf|el|em|il|op|acceso|consulta\w*|visita\w*|"
     r"обращения)\W*$",
@@ -27,8 +28,8 @@ def iso_date(printed: str, before: str = "") -> str | None:
     years = [number for number in numbers if len(number) == 4 and "1000" < number < "2100"]
     named = [month for piece in pieces if (month := month_of(piece))]
     small = [int(number) for number in numbers if len(number) <= 2]
-    if len(pieces) == 3 and pieces[1].lower() in _ROMAN:  # "3.IV.1921"
-        named = [_ROMAN.index(pieces[1].lower()) + 1]
+    if len(pieces) == 3 and pieces[1].lower() in ROMAN:  # "3.IV.1921"
+        named = [ROMAN[pieces[1].lower()]]
     if years:
         year = int(years[0])
     elif len(small) + bool(named) == 3:

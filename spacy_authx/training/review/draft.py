@@ -25,7 +25,7 @@ class Draft:
             Mark(start, end, label if scheme.knows_roles else PERSON)
             for start, end, label in reading.spans
         ]
-        for name in (name for _, names in reading.roles() for name in names):
+        for name in reading.all_names():
             if name.family and name.span:
                 marks += name_parts(reading.text, *name.span, name.given, name.suffix)
         return cls(reading.text, tuple(marks), scheme.span_labels | {"EDITOR"})
