@@ -73,11 +73,11 @@ commands:
     outputs_no_cache: ["packages"]
 
   - name: train-tagger
-    help: "Rebuild the packaged token tagger, its lexicon and the adapter (needs the extra retrain and pandoc)"
+    help: "Rebuild the packaged token tagger, its lexicon, the finder of citations and the adapter (needs the extra retrain and pandoc)"
     script: ['python -m scripts.train_tagger "${vars.data}" spacy_authx/data']
 
   - name: train-segmenter
-    help: "Rebuild the packaged segmenter (needs pdflatex and texlive-publishers)"
+    help: "Rebuild the packaged segmenter's taggers of lines (needs pdflatex and texlive-publishers)"
     script: ['python -m scripts.train_segmenter "${vars.data}" spacy_authx/data']
 
   - name: thesis-experiments

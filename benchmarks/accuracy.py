@@ -48,7 +48,7 @@ class Accuracy:
     def predict(self, papers: dict[str, Document], **changes: object) -> dict[str, list[dict]]:
         extractor = Extractor(**vars(self.extractor) | changes)
         return {
-            name: list(map(to_record, extractor.references([paper])[0]))
+            name: list(map(to_record, extractor.extract([paper])[0].references))
             for name, paper in papers.items()
         }
 
@@ -164,13 +164,15 @@ class Accuracy:
         ]
         paragraphs = random.Random(0).sample(prose, 1000)
         for form, width in (("on one line", 10**6), ("wrapped", 80)):
-            found = self.extractor.references(
+            found = self.extractor.extract(
                 [document_from_text(textwrap.fill(text, width)) for text in paragraphs]
             )
-            named = sum(any(r.authors or r.editors for r in own) for own in found)
+            named = sum(any(r.authors or r.editors for r in own.references) for own in found)
             print(f"Of 1,000 paragraphs, {form}, {named} gain a name")
         singles = [reference["text"] for _, _, gold in self.gold["dev"] for reference in gold]
-        found = self.extractor.references(list(map(document_from_text, singles)))
+        found = [
+            own.references for own in self.extractor.extract(list(map(document_from_text, singles)))
+        ]
         print(
             f"Of {len(singles):,} references given alone, {sum(map(bool, found)):,} are read as one"
         )

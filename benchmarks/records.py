@@ -17,9 +17,10 @@ from scripts.encoders.material import Material
 from spacy_authx.extraction.extractor import Extractor
 from spacy_authx.extraction.model_files import choose_model
 from spacy_authx.readers.text import document_from_text
-from spacy_authx.records.jsonl import to_record
+from spacy_authx.records.jsonl import mention_record, to_record
 
 MEASURES = ("core", "whole", "authors", "title", "container", "type")
+OF_NOTES = ("found", *MEASURES, "short")
 RESAMPLES, BINS = 1000, 10
 
 
@@ -32,29 +33,43 @@ class Records:
     def results(self, items: list[Item]) -> dict[str, dict]:
         """As `parse` or, if an item says so, `extract` gives them."""
         results = {}
-        for command, input in (("parse", "references"), ("extract", "auto")):
+        for command, input in (("parse", "references"), ("extract", "auto"), ("notes", "notes")):
             own = [item for item in items if item.get("command", "parse") == command]
             self.extractor.input = input
-            found = self.extractor.references([document_from_text(i["text"] + "\n") for i in own])
-            for item, references in zip(own, found, strict=True):
-                results[item["id"]] = {"references": list(map(to_record, references))}
+            found = self.extractor.extract([document_from_text(i["text"] + "\n") for i in own])
+            for item, extraction in zip(own, found, strict=True):
+                results[item["id"]] = {
+                    "references": list(map(to_record, extraction.references)),
+                    "mentions": list(map(mention_record, extraction.mentions)),
+                }
         return results
 
     def entries(self, title: str, items: list[Item]) -> None:
         items = [item for item in items if item["kind"] == "entry"]
         start, results = time.perf_counter(), self.results(items)
         print(f"{title}: {len(items)} entries in {time.perf_counter() - start:.1f} s")
+        self._with_intervals(items, results, "entries", MEASURES)
+        self.confidence(items, results)
+
+    def notes(self, title: str, items: list[Item]) -> None:
+        items = [item | {"command": "notes"} for item in items if item["kind"] == "note"]
+        start, results = time.perf_counter(), self.results(items)
+        print(f"{title}: {len(items)} notes in {time.perf_counter() - start:.1f} s")
+        self._with_intervals(items, results, "notes", OF_NOTES)
+
+    def _with_intervals(
+        self, items: list[Item], results: dict[str, dict], kind: str, measures: tuple[str, ...]
+    ) -> None:
         counts = [self.scorer.wild([item], results) for item in items]
         draws = np.random.default_rng(0).integers(len(items), size=(RESAMPLES, len(items)))
-        for measure in MEASURES:
-            table = np.array([own["entries", measure] for own in counts])
+        for measure in measures:
+            table = np.array([own[kind, measure] for own in counts])
             resampled = [self.scorer.f1(*sums) for sums in table[draws].sum(axis=1)]
             low, high = np.percentile(resampled, [2.5, 97.5])
             print(f"  {measure:12}{self.scorer.f1(*table.sum(axis=0)):.4f} ({low:.3f}-{high:.3f})")
         for (group, measure), row in sorted(self.scorer.wild(items, results).items()):
             if "/" in group and measure == "core":
                 print(f"  {group:22}core {self.scorer.f1(*row):.3f} of {row[2]}")
-        self.confidence(items, results)
 
     def confidence(self, items: list[Item], results: dict[str, dict]) -> None:
         scorer, rows = self.scorer, []
@@ -87,8 +102,13 @@ class Records:
 def main(shared: Path, model: str | None = None) -> None:
     records = Records(shared, model)
     records.cases(shared / "field-cases.jsonl")
-    records.entries("The fold of train that was left out", Material(Data(shared / "data")).held_out)
-    records.entries("dev", read_items(shared / "data/wild/dev.jsonl"))
+    sets = {
+        "The fold of train that was left out": Material(Data(shared / "data")).held_out,
+        "dev": read_items(shared / "data/wild/dev.jsonl"),
+    }
+    for title, items in sets.items():
+        records.entries(title, items)
+        records.notes(title, items)
 
 
 if __name__ == "__main__":

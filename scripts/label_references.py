@@ -35,17 +35,18 @@ def choose(folder: Path, size: int = 400) -> None:
 
 
 @app.command()
-def keep(folder: Path, labelled: Path) -> None:
+def keep(folder: Path, labelled: Path, notes: bool = False) -> None:
     """Store the lines of a file in our markup. Nothing is stored if one is faulty."""
-    known, items = {own.text for own in Data(folder).real}, []
+    data, items = Data(folder), []
+    known = set(data.notes) if notes else {own.text for own in data.real}
     for number, line in enumerate(labelled.read_text(encoding="utf-8").splitlines(), 1):
         try:
             items.append(parse_markup(line))
         except ValueError as error:
             raise SystemExit(f"Line {number}: {error}.") from None
         if items[-1]["text"] not in known:
-            raise SystemExit(f"Line {number}: without its tags, it is no reference of the data.")
-    store(items)
+            raise SystemExit(f"Line {number}: without its tags, it is no text of the data.")
+    store(items, "note" if notes else "entry")
 
 
 if __name__ == "__main__":

@@ -9,16 +9,15 @@ from dataclasses import replace
 from pathlib import Path
 
 from scripts.corpora.stock import language_of
+from scripts.invent.lookalikes import SUBHEADINGS, invent_lookalikes, invent_series, made_odd
 from scripts.invent.papers import Manuscript, invent_news, invent_paper, invent_paragraph
 from scripts.invent.plain import type_out
-from scripts.invent.references import choose_note_style, invent_note
 from scripts.invent.stock import Stock
 from scripts.invent.typeset import can_typeset, typeset
 from spacy_authx.errors import ReadError
 from spacy_authx.features import line_labels
 from spacy_authx.readers.dispatch import read_document
 from spacy_authx.readers.read_options import ReadOptions
-from spacy_authx.records.labelled import LabelledText
 from spacy_authx.training.corpora.excite import gold_files, read_excite_file
 from spacy_authx.training.segmenter.line_labelling import (
     FIRST,
@@ -66,7 +65,20 @@ def with_variants(
     return [*papers, *texts, *(piece for paper in papers for piece in excerpts(paper, chance, 5))]
 
 
-def typeset_papers(stock: Stock, lists: Sequence[list[str]], count: int) -> list[LabelledDocument]:
+def _vary(paper: Manuscript, stock: Stock, notes: Sequence[str], chance: random.Random) -> None:
+    """Give it some of the real `notes`, odd entries, or a list that has no references."""
+    if chance.random() < 0.6:
+        paper.notes = chance.sample(notes, len(paper.notes))
+    if chance.random() < 0.25:
+        paper.references = made_odd(paper.references, chance)
+    if (roll := chance.random()) < 0.2:
+        invent = invent_lookalikes if roll < 0.13 else invent_series
+        paper.back_heading, paper.back_matter = invent(stock, chance, chance.randint(3, 12))
+
+
+def typeset_papers(
+    stock: Stock, lists: Sequence[list[str]], real_notes: Sequence[str], count: int
+) -> list[LabelledDocument]:
     """Half of them print one of the real `lists`."""
 
     def invent(seed: int) -> tuple[Manuscript, bytes]:
@@ -76,11 +88,10 @@ def typeset_papers(stock: Stock, lists: Sequence[list[str]], count: int) -> list
         if notes == 15 and chance.random() >= 0.4:
             size = 0  # It cites only in its notes.
         paper = invent_paper(stock, chance, chance.randint(12, 30), size, notes)
-        paper.references = [
-            t
-            for t in (chance.choice(lists)[:size] if seed % 2 else paper.references)
-            if can_typeset(t)
-        ]
+        if seed % 2:
+            paper.references = chance.choice(lists)[:size]
+        _vary(paper, stock, real_notes, chance)
+        paper.references = list(filter(can_typeset, paper.references))
         paper.notes = list(filter(can_typeset, paper.notes))
         return paper, typeset(paper, chance)
 
@@ -94,7 +105,11 @@ def typeset_papers(stock: Stock, lists: Sequence[list[str]], count: int) -> list
 
 
 def typed_papers(
-    stock: Stock, lists: Sequence[list[str]], chance: random.Random, count: int
+    stock: Stock,
+    lists: Sequence[list[str]],
+    real_notes: Sequence[str],
+    chance: random.Random,
+    count: int,
 ) -> Iterator[LabelledDocument]:
     for _ in range(count):
         notes = chance.choice([0, 0, 0, 0, 2, 3, 8])
@@ -104,7 +119,15 @@ def typed_papers(
         paper = invent_paper(stock, chance, chance.randint(bool(notes), 2), size, notes)
         if chance.random() < 0.3:
             paper.references = chance.choice(lists)[:size]
+        _vary(paper, stock, real_notes, chance)
+        if chance.random() < 0.06:  # As in Markdown.
+            paper.label = chance.choice("--*")
         rows = type_out(paper, chance)
+        firsts = [n for n, (_, label) in enumerate(rows) if label == line_labels.FIRST]
+        if len(firsts) > 3 and chance.random() < 0.2:
+            for n in sorted(chance.sample(firsts, 2), reverse=True):
+                heading = [("", line_labels.OTHER), (chance.choice(SUBHEADINGS), line_labels.OTHER)]
+                rows[n:n] = heading[chance.randint(0, 1) :]
         if chance.random() < 0.1:  # An edited volume.
             rows += type_out(invent_paper(stock, chance, 2, 3, 0), chance)
         outside = (line_labels.OTHER, line_labels.INTERRUPTION)
@@ -135,14 +158,10 @@ def prose_lines(
     for text in [t for texts in stock.prose.values() for t in texts if _CITES_FIRST.match(t)] * 3:
         rest = invent_paragraph(stock, chance, language_of(text), chance.choice([0, 1, 3]))
         yield f"{text} {rest}".strip()
+    for _ in range(400):
+        yield from invent_lookalikes(stock, chance, 5)[1]
     yield from (invent_news(stock, chance) for _ in range(1500))
     for _ in range(8000):
         yield invent_paragraph(
             stock, chance, chance.choice(["de", "en"]), chance.choice([1, 1, 2, 4])
         )
-
-
-def invented_notes(stock: Stock, chance: random.Random, count: int) -> Iterator[LabelledText]:
-    for _ in range(count):
-        style = choose_note_style(chance, chance.choice(["de", "de", "en"]))
-        yield replace(invent_note(stock, chance, style), weight=INVENTED_WEIGHT / 2)

@@ -1,4 +1,4 @@
-"""Train the packaged token tagger and BERT's adapter.
+"""Train the packaged token tagger, the finder of citations, and BERT's adapter for both.
 
 Each stage keeps its result in the work folder, and a second run goes on where the first stopped.
 """
@@ -6,7 +6,7 @@ Each stage keeps its result in the work folder, and a second run goes on where t
 import importlib
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -18,10 +18,13 @@ from scripts.corpora.data import Data
 from scripts.encoders.calibrating import fit_calibration, judge
 from scripts.encoders.lessons import SCHEME
 from scripts.encoders.material import Material
-from scripts.encoders.student import train_student
-from scripts.encoders.teaching import teach
+from scripts.encoders.note_material import NoteMaterial
+from scripts.encoders.student import train_finder, train_student
+from scripts.encoders.teaching import teach, teach_notes
 from spacy_authx.chain.labeller import Labeller
 from spacy_authx.chain.layers import build_crf, get_param, set_param
+from spacy_authx.extraction.segmenting.finder import Finder
+from spacy_authx.extraction.segmenting.segmenter import Segmenter
 from spacy_authx.extraction.tagging import large
 from spacy_authx.extraction.tagging.confidence import UNCALIBRATED
 from spacy_authx.extraction.tagging.large import LargeEncoder, find_bert
@@ -29,12 +32,12 @@ from spacy_authx.extraction.tagging.tagger import Tagger
 from spacy_authx.features.feature_sets import FEATURE_SETS
 from spacy_authx.features.featurizer import Featurizer
 from spacy_authx.plumbing.archives import pack, unpack
-from spacy_authx.plumbing.packaged import ADAPTER_FILE, LEXICON_FILE, TAGGER_FILE
+from spacy_authx.plumbing.packaged import ADAPTER_FILE, LEXICON_FILE, SEGMENTER_FILE, TAGGER_FILE
 from spacy_authx.plumbing.progress import progress
 from spacy_authx.plumbing.replacing import replacing
 from spacy_authx.records.labelled import LabelledText
 
-TEACHER_CHAPTERS, STUDENT_CHAPTERS = 96, 250
+TEACHER_CHAPTERS, STUDENT_CHAPTERS, FINDER_CHAPTERS = 160, 250, 60
 TAUGHT_AT_ONCE = 2000
 BERT_SHARE = 0.8
 
@@ -57,15 +60,22 @@ class Stages:
 
     @cached_property
     def rendered(self) -> list[LabelledText]:
-        return self.kept_texts("rendered.json", self.material.render)
+        of_notes = [text for text in self.notes.rendered if text.types]
+        return self.kept_texts("rendered.json", self.material.render) + of_notes
+
+    @cached_property
+    def notes(self) -> NoteMaterial:
+        rendered = self.kept_texts("rendered-notes.json", self.material.render_notes)
+        return NoteMaterial(self.material, rendered)
 
     @cached_property
     def teacher(self) -> bytes:
         def train() -> bytes:
             from scripts.encoders.teacher import train_teacher
 
-            course, checkpoint = self.material.for_teacher(self.rendered), self.work / "teacher.pt"
-            settings, adapter = train_teacher(find_bert(), course, TEACHER_CHAPTERS, checkpoint)
+            courses = [self.material.for_teacher(self.rendered), self.notes.for_teacher()]
+            checkpoint = self.work / "teacher.pt"
+            settings, adapter = train_teacher(find_bert(), courses, TEACHER_CHAPTERS, checkpoint)
             settings |= {"share": 1.0, "calibration": UNCALIBRATED}
             return pack(large.CONTENT, large.VERSION, settings, adapter)
 
@@ -80,8 +90,18 @@ class Stages:
         return labeller
 
     @cached_property
+    def taught_notes(self) -> list[LabelledText]:
+        def label() -> list[LabelledText]:
+            bert, texts = LargeEncoder(self.teacher), self.notes.for_teacher_to_label()
+            return list(teach_notes(bert.in_notes, texts))
+
+        return self.kept_texts("taught-notes.json", label)
+
+    @cached_property
     def taught(self) -> list[LabelledText]:
-        texts = self.kept_texts("untaught.json", self.material.for_teacher_to_label)
+        texts = self.kept_texts(
+            "untaught.json", lambda: self.material.for_teacher_to_label(self.taught_notes)
+        )
         bert, transitions = LargeEncoder(self.teacher), get_param(self.labeller.model, "T")
         starts, taught = range(0, len(texts), TAUGHT_AT_ONCE), []
         with progress("Labelling", len(starts), logged=True) as advance:
@@ -104,6 +124,21 @@ class Stages:
 
         return Tagger.load(self.kept(TAGGER_FILE, train), lexicon)
 
+    @cached_property
+    def segmenter(self) -> bytes:
+        """The packaged one, with a new finder."""
+
+        def train() -> bytes:
+            featurizer, checkpoint = self.student.featurizer, self.work / "finder.zip"
+            course = self.notes.for_student(self.taught_notes, self.taught)
+            encoder = train_finder(
+                featurizer, course, FINDER_CHAPTERS, self.student.encoder, checkpoint
+            )
+            segmenter = replace(Segmenter.packaged(), finder=Finder(featurizer, encoder))
+            return segmenter.to_files()[SEGMENTER_FILE]
+
+        return self.kept(SEGMENTER_FILE, train)
+
 
 def main(folder: Path, output: Path, work: Path = Path("training/tagger"), fold: int = 0) -> None:
     material = Material(Data(folder), fold)
@@ -115,9 +150,9 @@ def main(folder: Path, output: Path, work: Path = Path("training/tagger"), fold:
     tagger.large.share = BERT_SHARE
     tagger.large.calibration = fit_calibration(*judge(tagger, material.held_out, scorer))
 
-    files = tagger.to_files()
+    files = tagger.to_files() | {SEGMENTER_FILE: stages.segmenter}
     output.mkdir(parents=True, exist_ok=True)
-    for name in (TAGGER_FILE, ADAPTER_FILE, LEXICON_FILE):
+    for name in (TAGGER_FILE, ADAPTER_FILE, LEXICON_FILE, SEGMENTER_FILE):
         (output / name).write_bytes(files[name])
     if tagger.lexicon.is_of_format_1:  # That one is in the package already.
         (output / LEXICON_FILE).unlink()

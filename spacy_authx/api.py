@@ -12,6 +12,7 @@ from spacy.tokens import Doc
 from .errors import AuthxError, ReadError
 from .export.formats import choose_format, writer_of
 from .pipeline.doc_documents import SHA256, SOURCE, UNREAD_PAGES, DocumentInput
+from .pipeline.doc_mentions import has_lost_mentions, mentions
 from .pipeline.doc_records import references
 from .pipeline.splitting import text_of
 from .plumbing.files import read_bytes, sha256_of
@@ -34,7 +35,7 @@ def parse(
     """
     from .batch.job import Job
     from .extraction.model_files import choose_model
-    from .extraction.segmenting.gathering import one_for_each_line, one_for_each_text
+    from .extraction.segmenting.gathering import Segmentation, one_for_each_line, one_for_each_text
 
     if isinstance(texts, str):
         passages = one_for_each_line(document_from_text(texts)).passages
@@ -45,11 +46,16 @@ def parse(
         if wrong := [type(text).__name__ for text in texts if not isinstance(text, str)]:
             raise AuthxError(f"Expected a string or strings, not {wrong[0]}.")
         passages = one_for_each_text(texts)
-    return Job(choose_model(model), bert=bert).extractor().parse([passages])[0]
+    return (
+        Job(choose_model(model), bert=bert)
+        .extractor()
+        .parse([Segmentation(passages=passages)])[0]
+        .references
+    )
 
 
 def read(path: str | PathLike | bytes, *, lang: str = "xx", **options: Any) -> DocumentInput:
-    """A PDF or text file, or its bytes, for `nlp(...)` or `nlp.pipe(...)`.
+    """A paper's file, or its bytes, for `nlp(...)` or `nlp.pipe(...)`.
 
     It is split by the tokenizer of `lang`. The options are those of `ReadOptions`. A file that
     cannot be read raises `ReadError`.
@@ -64,7 +70,7 @@ def read(path: str | PathLike | bytes, *, lang: str = "xx", **options: Any) -> D
     prefix = f"{name}: " if name else ""
     try:
         content = read_bytes(source, settings.max_megabytes, unpack=False)
-        document = read_document(content, settings)
+        document = read_document(content, settings, name=name or "")
     except ReadError as error:
         raise ReadError(error.status, f"{prefix}{error}") from None
     if document.unread_pages:
@@ -95,7 +101,8 @@ def _as_results(items: Iterable[Any]) -> Iterator[Result]:
 
 def _result_of(doc: Doc, unnamed: str) -> Result:
     found, unread = references(doc), list(doc.user_data.get(UNREAD_PAGES, ()))
+    cited = [] if has_lost_mentions(doc) else mentions(doc)
     n_pages = text_of(doc).count("\f") if unread else 0
-    result = Result.of(doc.user_data.get(SOURCE, unnamed), found, unread, n_pages)
+    result = Result.of(doc.user_data.get(SOURCE, unnamed), found, cited, unread, n_pages)
     result.sha256 = doc.user_data.get(SHA256)
     return result

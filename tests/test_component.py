@@ -90,9 +90,13 @@ def test_span_keys_and_the_scorer_are_settings():
     nlp = spacy.blank("de")
     nlp.add_pipe("reference_segmenter", config={"spans_key": "refs", "sections_key": "lists"})
     nlp.add_pipe("name_lexicon", config={"spans_key": "matches"})
-    nlp.add_pipe("author_crf", config={"spans_key": "fields", "references_key": "refs"})
+    nlp.add_pipe(
+        "author_crf",
+        config={"spans_key": "fields", "references_key": "refs", "mentions_key": "cited"},
+    )
     doc = nlp(PAPER)
-    assert set(doc.spans) == {"refs", "lists", "matches", "fields"}
+    assert set(doc.spans) == {"refs", "lists", "matches", "fields", "cited"}
+    assert [mention.text for mention in spacy_authx.mentions(doc, "cited")] == ["Müller (2003)"]
     assert len(spacy_authx.references(doc)) == len(doc.spans["refs"]) == 6
     with pytest.raises(AuthxError, match="no records under 'felds', only fields"):
         spacy_authx.references(doc, "felds")

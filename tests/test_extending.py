@@ -35,7 +35,7 @@ assert not any("printing" in reference for reference in others), "Other words be
 
 result["references"][0]["printing"] = "zweite"
 pathlib.Path("a.jsonl").write_text(json.dumps(result))
-for format in set(FORMATS) - {"table", "docbin", "html"}:
+for format in set(FORMATS) - {"table", "docbin", "html", "mentions"}:
     assert b"zweite" in run("convert", "a.jsonl", "--format", format).stdout, f"{format} drops it."
 """
 

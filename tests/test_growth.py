@@ -56,3 +56,14 @@ def test_many_readings_of_many_authors(tmp_path):
     finally:
         tracemalloc.stop()
     assert len(result["references"][0]["readings"]) == 100 and peak < 60e6
+
+
+def test_resolving_is_linear_in_the_works_of_one_author(tmp_path):
+    def calls(size):
+        notes = [
+            f"Uta Ost, Das Dorf {word.title()}heim, Ulm 1990; vgl. Ost, {word.title()}heim, S. 3."
+            for word in WORDS[:size]
+        ]
+        return calls_in("parse", "--notes", write(tmp_path / "a.txt", "\n".join(notes)))
+
+    assert calls(2000) < 7 * calls(400)

@@ -135,3 +135,27 @@ def test_real_records(shared, tmp_path):
 
     figures = wild_entries(shared, tmp_path, "--model", "large")
     assert figures["core"] >= 0.92 and figures["whole"] >= 0.87
+
+
+@needs_extra
+def test_it_finds_citations_in_notes_and_both_components_share_it(monkeypatch, tmp_path):
+    from spacy_authx.extraction.tagging import bert
+
+    monkeypatch.setattr(large, "SURE", 2)
+    nlp = spacy.blank("de")
+    for name in ("reference_segmenter", "author_crf"):
+        nlp.add_pipe(name, config={"size": "large", "input": "notes"})
+    nlp.to_disk(tmp_path)
+    nlp, note, read, predict = (
+        spacy.load(tmp_path),
+        f"Vgl. {REFERENCES[2]} Anders ebd., S. 4.",
+        [],
+        bert.Bert.predict,
+    )
+    monkeypatch.setattr(
+        bert.Bert,
+        "predict",
+        lambda self, tokens: read.append((self, tokens.texts)) or predict(self, tokens),
+    )
+    assert [own.text for own in spacy_authx.mentions(nlp(note))] == [REFERENCES[2], "ebd., S. 4"]
+    assert [texts for _, texts in read] == [[note], [REFERENCES[2]]] and read[0][0] is read[1][0]

@@ -1,22 +1,25 @@
 """The parts that the packaged tagger is made with, on our invented references."""
 
+import itertools
 import random
 import shutil
 
 import numpy as np
 import pytest
 
-from scripts.corpora.wild import references_of
+from scripts.corpora.wild import extents_of, references_of
 from scripts.encoders import student
-from scripts.encoders.lessons import COLUMNS, SCHEME, Course, Lesson, Source
+from scripts.encoders.lessons import COLUMNS, SCHEME, Course, Lesson, NoteLesson, Source
+from scripts.encoders.note_varying import NoteVarier
 from scripts.encoders.teaching import teach
 from scripts.encoders.varying import Varier
 from scripts.labelling.markup import parse_markup
 from scripts.labelling.store import invented_items
 from scripts.render.records import Shelf, record_of
 from scripts.render.styles import Style, render
+from spacy_authx.extraction.segmenting.finder import Finder
 from spacy_authx.extraction.tagging.tagger import Tagger
-from spacy_authx.records.labelled import LabelledText
+from spacy_authx.records.labelled import LabelledText, Mark
 from tests.helpers import write
 
 TEXTS = references_of(invented_items())
@@ -102,3 +105,36 @@ def test_the_small_encoder_learns_and_resumes(tmp_path, monkeypatch, capfd):
             lesson.gradients(scores, TRANSITIONS)[0]
             < lesson.gradients(0 * scores, TRANSITIONS)[0] / 5
         )
+
+
+NOTES = extents_of(item for item in invented_items() if item["kind"] == "note")
+
+
+def test_the_loss_of_a_note_against_enumeration_and_its_gradient():
+    note = LabelledText("Vgl. Ost 1990, 3", (Mark(5, 16, "FULL|SHORT"),))
+    rng, lesson = np.random.default_rng(0), NoteLesson.of([note], [False])
+    scores = rng.normal(size=lesson.labels.shape)
+    weights = {
+        path: np.exp(scores[range(4), path].sum())
+        for path in itertools.product(range(5), repeat=4)
+        if all(b < 3 or a in (b, b - 2) for a, b in itertools.pairwise((0, *path)))
+    }
+    allowed = sum(weight for path, weight in weights.items() if lesson.labels[range(4), path].all())
+    loss, slopes, _ = lesson.gradients(scores, TRANSITIONS)
+    assert loss == pytest.approx(-np.log(allowed / sum(weights.values())))
+    step = rng.normal(size=scores.shape) * 1e-5
+    up, down = (lesson.gradients(scores + sign * step, TRANSITIONS)[0] for sign in (1, -1))
+    assert (slopes * step).sum() == pytest.approx((up - down) / 2, rel=1e-3)
+
+
+def test_a_finder_learns_from_varied_notes(tmp_path):
+    tagger, notes = Tagger.packaged(), NOTES[::40]
+    varier = NoteVarier(Varier(TEXTS, [("Ost", "Uta")]), [TEXTS], ["Ebd., S. 3"])
+    course = Course([Source(notes, 1, swaps=0.5)], varier, 8, 30, NoteLesson)
+    encoder = student.train_finder(
+        tagger.featurizer, course, 2, tagger.encoder, tmp_path / "checkpoint"
+    )
+    found = Finder(tagger.featurizer, encoder).find([note.text for note in notes])
+    assert (
+        np.mean([len(own) == len(note.marks) for own, note in zip(found, notes, strict=True)]) > 0.7
+    )

@@ -105,7 +105,9 @@ def test_pipelines_do_not_use_what_is_packaged_now(name, monkeypatch):
 
 def test_a_segmenter_stores_its_own_lexicon(tmp_path):
     nlp, own = spacy.blank("de"), Lexicon.build([("Ost", "Uta", 1)])
-    nlp.add_pipe("reference_segmenter").segmenter = replace(Segmenter.packaged(), lexicon=own)
+    finder = Segmenter.packaged().finder
+    finder = replace(finder, featurizer=Featurizer(finder.featurizer.templates.templates, own))
+    nlp.add_pipe("reference_segmenter").segmenter = replace(Segmenter.packaged(), finder=finder)
     nlp.to_disk(tmp_path)
     assert spacy.load(tmp_path).get_pipe("reference_segmenter").segmenter.lexicon is own
 

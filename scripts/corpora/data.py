@@ -1,5 +1,6 @@
 """The folder of public data that the packaged models are trained on. docs/accuracy.md lists it."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
@@ -12,9 +13,14 @@ from scripts.corpora.tei import read_footnote_citations, read_grobid
 from scripts.corpora.wild import Item, read_items
 from scripts.labelling.store import invented_items, own_items
 from scripts.marked import stripped
-from spacy_authx.extraction.segmenting.gathering import one_for_each_line
+from spacy_authx.errors import ReadError
+from spacy_authx.extraction.segmenting.gathering import Segmentation, one_for_each_line
+from spacy_authx.extraction.segmenting.segmenter import Segmenter
 from spacy_authx.names.knowledge_base import KnowledgeBase
+from spacy_authx.plumbing.packaged import SEGMENTER_FILE, WEIGHTS_OF_FORMAT_1
 from spacy_authx.plumbing.plain_text import read_text
+from spacy_authx.readers.dispatch import read_document
+from spacy_authx.readers.read_options import ReadOptions
 from spacy_authx.readers.text import document_from_text
 from spacy_authx.records.labelled import LabelledText
 from spacy_authx.training.corpora.excite import read_excite
@@ -80,8 +86,27 @@ class Data:
 
     @cached_property
     def own(self) -> list[Item]:
-        """The real references that we have labelled."""
-        return own_items(text.text for text in self.real)
+        """The real references and notes that we have labelled."""
+        return own_items((text.text for text in self.real), "entry") + own_items(self.notes, "note")
+
+    @cached_property
+    def papers(self) -> list[Segmentation]:
+        """As the segmenter of format 1 sees them. It never changes, so our labels keep fitting."""
+        segmenter = Segmenter.load(WEIGHTS_OF_FORMAT_1 / SEGMENTER_FILE, b"")
+        papers = []
+        for folder in ("excite/train", "documents/law/train"):
+            for pdf in sorted((self.folder / folder).rglob("*.pdf")):
+                with suppress(ReadError):
+                    papers += segmenter.segment([read_document(pdf, ReadOptions())])
+        return papers
+
+    @cached_property
+    def notes(self) -> list[str]:
+        """Real notes, and lines and sentences that cite as notes do."""
+        texts = [note.text for paper in self.papers for note in paper.notes]
+        for name in ("linkedbooks", "german-ler"):
+            texts += [row["text"] for row in read_items(self.folder / f"labelled/{name}.jsonl.gz")]
+        return [text for text in texts if not self.measured.holds(text)]
 
     @cached_property
     def invented(self) -> list[Item]:

@@ -23,7 +23,7 @@ PHRASES = {
 _DATES = {"accessed": "ACCESSED", "original-date": "ORIGINAL_YEAR", "issued": "YEAR"}
 _NUMBERS = {
     "edition": "EDITION", "volume": "VOLUME", "issue": "ISSUE",
-    "collection-number": "SERIES_NUMBER",
+    "collection-number": "SERIES_NUMBER", "locator": "LOCATOR",
 }  # fmt: skip
 _WITHIN_DATE = {"de", "del", "of", "d", "st", "nd", "rd", "th", "er", "年", "月"}
 _DASH = re.compile(r" ?[-–—‑]+ ?")

@@ -16,7 +16,9 @@ class Measured:
     """A work is known by the beginning of its title or, if that is short, of its reference."""
 
     def __init__(self, folder: Path) -> None:
-        wild = references_of(read_items(folder / "wild/dev.jsonl"))
+        items = read_items(folder / "wild/dev.jsonl")
+        wild = references_of(items)
+        self._notes = {letters_of(item["text"]) for item in items if item["kind"] == "note"}
         self._keys = set()
         for text in read_cora(folder / "labelled/cora") + wild:
             titles = (text.text[a:b] for a, b, label in text.marks if label == "TITLE")
@@ -25,7 +27,8 @@ class Measured:
 
     def holds(self, text: str) -> bool:
         letters = letters_of(text)
-        return not self._keys.isdisjoint(letters[at : at + KEY] for at in range(len(letters)))
+        keys = (letters[at : at + KEY] for at in range(len(letters)))
+        return letters in self._notes or not self._keys.isdisjoint(keys)
 
     def without(self, texts: Iterable[LabelledText]) -> list[LabelledText]:
         return [text for text in texts if not self.holds(text.text)]

@@ -1,4 +1,4 @@
-"""Corpora that say only a little: SciELO's values, Linked Books, and German court decisions."""
+"""Corpora that say only a little: SciELO, Linked Books, court decisions and notes' templates."""
 
 import re
 from pathlib import Path
@@ -16,6 +16,9 @@ _CSL_KEYS = {
 }  # fmt: skip
 _SCIELO_TYPES = {"article": "article", "thesis": "thesis", "confproc": "conference-paper"}
 _YEAR = re.compile(r"\b(?:1[5-9]|20)\d\d\b")
+_POINTS_BACK = re.compile(r"\ba\.? ?a\.? ?O\b|\bebd|ebenda", re.IGNORECASE)
+# With the pages after it, since a citation that fills it has its own.
+_SLOT = re.compile(r"\{\{\d+\}\}(?:,? (?:pp?\. ?)?\d[\w–-]*)*")
 
 
 def read_scielo(path: Path) -> list[LabelledText]:
@@ -54,4 +57,30 @@ def read_decisions(path: Path) -> list[LabelledText]:
                 texts.append(LabelledText(text, complete=ALL_LABELS, types=frozenset(["case"])))
             elif citation["kind"] == "literature" and _YEAR.search(text):
                 texts.append(LabelledText(text))
+    return texts
+
+
+def read_sentences_of_decisions(path: Path) -> list[LabelledText]:
+    """The corpus marks a bare section of a statute too, and does not tell full from short."""
+    texts = []
+    for item in read_items(path):
+        marks = []
+        for citation in item["citations"]:
+            start, end, kind = citation["start"], citation["end"], citation["kind"]
+            if kind in ("case", "literature"):
+                is_full = not _POINTS_BACK.search(item["text"], start, end)
+                marks.append(Mark(start, end, "FULL" if is_full else "SHORT"))
+            elif _YEAR.search(item["text"], start, end):
+                marks.append(Mark(start, end, "UNKNOWN"))
+        texts.append(LabelledText(item["text"], tuple(marks)))
+    return texts
+
+
+def read_templates(path: Path) -> list[LabelledText]:
+    """Real notes with a slot for each citation, which `NoteVarier` fills."""
+    texts = []
+    for item in read_items(path):
+        slots = (Mark(*found.span(), "SLOT") for found in _SLOT.finditer(item["template"]))
+        if not re.search(r"\(\)|[\\$]|http", item["template"]):
+            texts.append(LabelledText(item["template"], tuple(slots)))
     return texts

@@ -85,10 +85,12 @@ def read_footnote_citations(folder: Path) -> list[LabelledText]:
 
 
 def read_footnotes(folder: Path) -> list[LabelledText]:
-    """Whole notes, with a mark around each citation that has a title."""
+    """Whole notes, with a mark around each citation."""
 
     def label(element: Element) -> str | None:
-        return "CITATION" if tag_of(element) == "bibl" and element.findall("{*}title") else None
+        if tag_of(element) != "bibl":
+            return None
+        return "FULL|SHORT" if element.findall("{*}title") else "SHORT|OUTSIDE"
 
     notes = _elements(folder / "gold", ".//{*}output[@type='bibl']/{*}note")
     return [flattened(note, label) for note in notes]

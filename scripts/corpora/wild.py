@@ -29,6 +29,20 @@ def references_of(items: Iterable[Item]) -> list[LabelledText]:
     return [text for item in items for text in _citations(item) if text.types]
 
 
+def extents_of(items: Iterable[Item]) -> list[LabelledText]:
+    """Each item whole, with the marks FULL and SHORT."""
+    return [
+        LabelledText(
+            item["text"],
+            tuple(
+                Mark(own["start"], own["end"], "SHORT" if own.get("short") else "FULL")
+                for own in item["citations"]
+            ),
+        )
+        for item in items
+    ]
+
+
 def fragments_of(items: Iterable[Item]) -> list[LabelledText]:
     """What else the tagger is given of notes: short citations, and signals such as "Vgl."."""
     fragments = []
@@ -36,7 +50,8 @@ def fragments_of(items: Iterable[Item]) -> list[LabelledText]:
         previous_end = 0
         for citation in item["citations"]:
             signal = _SIGNAL.search(item["text"], previous_end, citation["start"])
-            if signal or citation.get("short"):
+            is_marked = bool(citation["spans"]) or not citation.get("short")
+            if is_marked and (signal or citation.get("short")):
                 start = signal.start() if signal else citation["start"]
                 fragments.append(cropped(_whole(item, citation), start, citation["end"]))
             previous_end = citation["end"]

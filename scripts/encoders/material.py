@@ -16,15 +16,13 @@ from scripts.encoders.lessons import Course, Source
 from scripts.encoders.varying import Varier
 from scripts.invent.stock import Stock
 from scripts.invent.works import invent_person
+from scripts.render.note_styles import render_notes
 from scripts.render.records import Shelf, read_records, record_of
-from scripts.render.styles import choose_styles, render
-from spacy_authx.extraction.segmenting.segmenter import Segmenter
-from spacy_authx.readers.dispatch import read_document
-from spacy_authx.readers.read_options import ReadOptions
+from scripts.render.styles import choose_note_styles, choose_styles, render
 from spacy_authx.records.labelled import LabelledText
 
 FOLDS = 6
-PER_STYLE = 50
+PER_STYLE, PER_NOTE_STYLE = 50, 24
 N_PEOPLE = 60_000
 # Of the corpora that have the most references, and are the least like our users'.
 N_ISIS, N_LINKED_BOOKS = 4000, 6000
@@ -53,16 +51,27 @@ class Material:
     def invented(self) -> list[LabelledText]:
         return references_of(self.data.invented)
 
-    def render(self) -> list[LabelledText]:
-        chance, measured = random.Random(0), self.data.measured
-        records = chain(
-            read_records(self.data.folder), map(record_of, self.real + self.invented * 2)
-        )
-        shelf = Shelf((own for own in records if not measured.holds(own.get("title", ""))), chance)
-        return list(render(shelf, choose_styles(chance), PER_STYLE))
+    @cached_property
+    def of_notes(self) -> list[LabelledText]:
+        """Those of the real and invented ones that stand in notes."""
+        notes = (item for item in self.kept + self.data.invented if item["kind"] == "note")
+        return self._without(references_of(self.held_out), references_of(notes))
 
-    def for_teacher_to_label(self) -> list[LabelledText]:
-        """With the labels that they have already."""
+    def render(self) -> list[LabelledText]:
+        chance = random.Random(0)
+        return list(render(self._shelf(chance), choose_styles(chance), PER_STYLE))
+
+    def render_notes(self) -> list[LabelledText]:
+        chance = random.Random(1)
+        return list(render_notes(self._shelf(chance), choose_note_styles(chance), PER_NOTE_STYLE))
+
+    def _shelf(self, chance: random.Random) -> Shelf:
+        measured, labelled = self.data.measured, self.real + self.invented * 2
+        records = chain(read_records(self.data.folder), map(record_of, labelled))
+        return Shelf((own for own in records if not measured.holds(own.get("title", ""))), chance)
+
+    def for_teacher_to_label(self, notes: list[LabelledText]) -> list[LabelledText]:
+        """With the labels that they have already. The notes have their citations marked."""
         data, chance = self.data, random.Random(0)
         isis = {text.text for text in data.unlabelled_from("isiscb")}
         texts = chain(
@@ -71,7 +80,12 @@ class Material:
             (text for text in data.decisions if not text.is_labelled),
             (text for text in data.measured.without(data.unlabelled) if text.text not in isis),
             map(LabelledText, chance.sample(sorted(isis), N_ISIS)),
-            self._from_notes(),
+            (
+                LabelledText(own.text[a:b])
+                for own in notes
+                for a, b, label in own.marks
+                if label == "FULL"
+            ),
         )
         distinct = {letters_of(text.text): text for text in reversed(list(texts))}
         return self._without(references_of(self.held_out) + self.real, distinct.values())
@@ -79,33 +93,35 @@ class Material:
     def for_teacher(self, rendered: list[LabelledText]) -> Course:
         data = self.data
         sources = [
-            Source(self.real, 50, swaps=0.3),
-            Source(self.invented, 9, swaps=0.3),
-            Source(rendered, 18),
-            Source(self._older(data.excite), 8, may_be_wrong=True),
-            Source(self._older(data.other_labelled + data.scielo), 10, may_be_wrong=True),
+            Source(self.real, 34, swaps=0.3),
+            Source(self.invented, 14, swaps=0.3),
+            Source(self.of_notes, 28, swaps=0.3),
+            Source(rendered, 12),
+            Source(self._older(data.excite), 4, may_be_wrong=True),
+            Source(self._older(data.other_labelled + data.scielo), 5, may_be_wrong=True),
             *self._small_sources(),
         ]
-        return Course(sources, self._varier([]), size=16, length=64)
+        return Course(sources, self.varier([]), size=16, length=32)
 
     def for_student(self, rendered: list[LabelledText], taught: list[LabelledText]) -> Course:
         excite = {text.text for text in self.data.excite}
         sources = [
-            Source(self.real, 24, swaps=0.7),
-            Source(self.invented, 6, swaps=0.7),
-            Source(rendered, 18, swaps=0.4),
-            Source(taught, 42, swaps=0.4, may_be_wrong=True),
+            Source(self.real, 21, swaps=0.7),
+            Source(self.invented, 7, swaps=0.7),
+            Source(self.of_notes, 14, swaps=0.7),
+            Source(rendered, 15, swaps=0.4),
+            Source(taught, 34, swaps=0.4, may_be_wrong=True),
             # These are the most like our users' references.
-            Source([own for own in taught if own.text in excite], 7, swaps=0.5, may_be_wrong=True),
+            Source([own for own in taught if own.text in excite], 6, swaps=0.5, may_be_wrong=True),
             *self._small_sources(),
         ]
-        return Course(sources, self._varier(taught), size=96, length=100)
+        return Course(sources, self.varier(taught), size=96, length=100)
 
     def _small_sources(self) -> list[Source]:
         cases = [text for text in self.data.decisions if text.is_labelled]
         return [Source(fragments_of(self.kept), 2.5, swaps=0.5), Source(cases, 0.5)]
 
-    def _varier(self, taught: list[LabelledText]) -> Varier:
+    def varier(self, taught: list[LabelledText]) -> Varier:
         stock, chance = Stock(real_people(self.data.names)), random.Random(0)
         invented = (invent_person(stock, chance) for _ in range(N_PEOPLE))
         people = [(f"{own.particle} {own.family}".strip(), own.given) for own in invented]
@@ -113,15 +129,6 @@ class Material:
 
     def _older(self, texts: list[LabelledText]) -> list[LabelledText]:
         return self._without(references_of(self.held_out) + self.real, map(loosened, texts))
-
-    def _from_notes(self) -> list[LabelledText]:
-        """What the packaged segmenter finds in the notes of papers."""
-        segmenter, texts = Segmenter.packaged(), []
-        for folder in ("excite/train", "documents/law/train"):
-            for pdf in sorted((self.data.folder / folder).rglob("*.pdf")):
-                [found] = segmenter.segment([read_document(pdf, ReadOptions())], "auto")
-                texts += [LabelledText(own.text) for own in found.passages if own.origin == "note"]
-        return self.data.measured.without(texts)
 
     @staticmethod
     def _without(unwanted: list[LabelledText], texts: Iterable[LabelledText]) -> list[LabelledText]:

@@ -1,17 +1,19 @@
-"""Train the small encoder."""
+"""Train a small encoder: the tagger's, or from that the one that finds citations."""
 
 import multiprocessing
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 from thinc.optimizers import Adam
 from threadpoolctl import threadpool_limits
 
-from scripts.encoders.lessons import COLUMNS, Course, Lesson, rate_at
+from scripts.encoders.lessons import COLUMNS, Course, Lesson, NoteLesson, rate_at
 from spacy_authx.chain.layers import gradient_of
 from spacy_authx.chain.recurrent import RecurrentModel, build_recurrent, params_of
 from spacy_authx.chain.sequences import Sequences
+from spacy_authx.extraction.segmenting.finder import LABELS
 from spacy_authx.extraction.tagging.confidence import UNCALIBRATED
 from spacy_authx.extraction.tagging.encoder import Encoder
 from spacy_authx.features.featurizer import Featurizer, batches
@@ -23,14 +25,14 @@ from spacy_authx.records.reference import WORK_TYPES
 from spacy_authx.training.arrays import BATCH
 
 SIZES = {"embedding": 96, "width": 128, "depth": 4}
-N_FEATURES = 110_000
+N_FEATURES, N_FEATURES_OF_NOTES = 110_000, 40_000
 RATE, EMBEDDING_RATE = 4e-3, 0.03
 # A feature is hidden this often, and more often if it is rare: users' words are new to the model.
 DROPOUT, RARE = 0.18, 6.0
 CHECKPOINT_CHAPTERS = 10
 _CHECKPOINT = "checkpoint of the small encoder"
 
-Batch = tuple[Lesson, Sequences]
+Batch = tuple[Lesson | NoteLesson, Sequences]
 _of_worker: list = []
 
 
@@ -42,10 +44,51 @@ def train_student(
     checkpoint: Path,
 ) -> Encoder:
     """The transitions are the teacher's, so that the scores of the two can be mixed."""
-    index, counts = _count_features(featurizer, course)
-    sizes = {"n_features": len(index), "n_scores": len(COLUMNS), **SIZES}
+    encoder = _untrained(featurizer, course, N_FEATURES, len(COLUMNS))
+    _train(encoder, featurizer, course, n_chapters, transitions, checkpoint)
+    return replace(encoder, types=list(WORK_TYPES), calibration=UNCALIBRATED)
+
+
+def train_finder(
+    featurizer: Featurizer, course: Course, n_chapters: int, student: Encoder, checkpoint: Path
+) -> Encoder:
+    """It begins with what the tagger's encoder knows of names and titles."""
+    encoder = _untrained(featurizer, course, N_FEATURES_OF_NOTES, len(LABELS))
+    take_over(encoder, student)
+    _train(encoder, featurizer, course, n_chapters, np.zeros(0), checkpoint)
+    return encoder
+
+
+def take_over(new: Encoder, old: Encoder) -> None:
+    """The embeddings of the features that both have, and each other layer that fits."""
+    rows = old.index.find(new.index.keys)
+    for (layer, name), (source, _) in zip(
+        *(params_of(e.model).values() for e in (new, old)), strict=True
+    ):
+        param, known = layer.get_param(name), source.get_param(name)
+        if name == "E":
+            param[rows >= 0] = known[rows[rows >= 0]]
+        elif param.shape == known.shape:
+            param[:] = known
+
+
+def _untrained(featurizer: Featurizer, course: Course, n_features: int, n_scores: int) -> Encoder:
+    index, counts = _count_features(featurizer, course, n_features)
+    sizes = {"n_features": len(index), "n_scores": n_scores, **SIZES}
     model = build_recurrent(**sizes)
     _initialise(model)
+    return Encoder(index, counts, sizes, model, [], [])
+
+
+def _train(
+    encoder: Encoder,
+    featurizer: Featurizer,
+    course: Course,
+    n_chapters: int,
+    transitions: np.ndarray,
+    checkpoint: Path,
+) -> None:
+    index, counts, model = encoder.index, encoder.counts, encoder.model
     weights = {key: layer.get_param(name) for key, (layer, name) in params_of(model).items()}
     weights["squares"], done = np.full(len(index), 1e-8, np.float32), 0
     if checkpoint.exists():
@@ -57,7 +100,7 @@ def train_student(
     adam = Adam(RATE, beta2=0.98, L2=0.02, grad_clip=0.0, use_averages=False)
     # A second process prepares the lessons.
     pool = multiprocessing.Pool(1, _start_worker, (featurizer, course, index, counts))
-    title = "Training the small encoder"
+    title = "Training a small encoder"
     with pool, threadpool_limits(1), progress(title, n_chapters - done, logged=True) as advance:
         for number, chapter in enumerate(_chapters(pool, range(done, n_chapters)), done):
             total = 0.0
@@ -75,15 +118,16 @@ def train_student(
                 with replacing(checkpoint) as stream:
                     stream.write(pack(_CHECKPOINT, 1, {"done": number + 1}, weights))
             advance(f"loss {total / len(chapter):.2f}")
-    return Encoder(index, counts, sizes, model, list(WORK_TYPES), UNCALIBRATED)
 
 
-def _count_features(featurizer: Featurizer, course: Course) -> tuple[HashIndex, np.ndarray]:
+def _count_features(
+    featurizer: Featurizer, course: Course, limit: int
+) -> tuple[HashIndex, np.ndarray]:
     counter, texts = HashCounter(), course.every_text()
     for batch in batches(texts, BATCH):
         counter.add(featurizer(texts[batch])[1])
     keys, counts = counter.totals()
-    kept = np.sort(np.argsort(-counts, kind="stable")[:N_FEATURES])
+    kept = np.sort(np.argsort(-counts, kind="stable")[:limit])
     return HashIndex(keys[kept]), counts[kept].astype(np.float32)
 
 

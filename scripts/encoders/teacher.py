@@ -1,5 +1,6 @@
 """Train BERT's adapter: changes of low rank to its matrices (LoRA; Hu et al., 2021), and a head."""
 
+import random
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -7,7 +8,8 @@ from typing import Any
 import torch
 from threadpoolctl import ThreadpoolController
 
-from scripts.encoders.lessons import COLUMNS, SCHEME, Course, rate_at
+from scripts.encoders.lessons import COLUMNS, SCHEME, Course, NoteLesson, rate_at
+from spacy_authx.extraction.segmenting.finder import LABELS
 from spacy_authx.extraction.tagging.bert import Bert, load_bert
 from spacy_authx.plumbing.archives import Arrays
 from spacy_authx.plumbing.progress import progress
@@ -34,18 +36,20 @@ class _Adapted(torch.nn.Module):
 
 
 def train_teacher(
-    folder: str, course: Course, n_chapters: int, checkpoint: Path
+    folder: str, courses: list[Course], n_chapters: int, checkpoint: Path
 ) -> tuple[dict[str, Any], Arrays]:
     """The adapter's settings and arrays, with the CRF's transitions as "T"."""
     torch.manual_seed(0)
-    bert = load_bert(folder, N_LAYERS, len(COLUMNS))
-    settings = {"n_layers": N_LAYERS, "columns": COLUMNS, "checksum": bert.checksum()}
+    bert = load_bert(folder, N_LAYERS, len(COLUMNS) + len(LABELS))
+    settings = {"n_layers": N_LAYERS, "checksum": bert.checksum()}
+    settings |= {"columns": COLUMNS, "note_columns": LABELS}
+    length = sum(course.length for course in courses)
     _make_adaptable(bert)
     params = {name: param for name, param in bert.named_parameters() if param.requires_grad}
     transitions = torch.nn.Parameter(torch.zeros(SCHEME.legal.shape))
     groups = [{"params": list(params.values())}, {"params": [transitions], "lr": TRANSITIONS_RATE}]
     optimizer = torch.optim.AdamW(groups, RATE, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
-    rate = partial(_rate, n_steps=n_chapters * course.length)
+    rate = partial(_rate, n_steps=n_chapters * length)
     schedule = torch.optim.lr_scheduler.LambdaLR(optimizer, rate)
     learned = torch.nn.ParameterList([*params.values(), transitions])
     kept = learned, optimizer, schedule
@@ -53,15 +57,19 @@ def train_teacher(
         for part, state in zip(kept, torch.load(checkpoint, weights_only=True), strict=True):
             part.load_state_dict(state)
 
-    chapters = range(schedule.last_epoch // course.length, n_chapters)
+    chapters = range(schedule.last_epoch // length, n_chapters)
     # NumPy's threads would spin on the cores that PyTorch needs.
     one_thread = ThreadpoolController().select(internal_api="openblas").limit(limits=1)
     with one_thread, progress("Training the large encoder", len(chapters), logged=True) as advance:
         for number in chapters:
             total = 0.0
-            for lesson in course.chapter(number):
+            lessons = [lesson for course in courses for lesson in course.chapter(number)]
+            random.Random(number).shuffle(lessons)
+            for lesson in lessons:
                 with torch.autocast("cpu", torch.bfloat16):
                     scores = bert(Tokens(lesson.texts)).float()
+                is_of_notes = isinstance(lesson, NoteLesson)
+                scores = scores[:, len(COLUMNS) :] if is_of_notes else scores[:, : len(COLUMNS)]
                 loss, d_scores, d_transitions = lesson.gradients(
                     scores.detach().numpy(), transitions.detach().numpy()
                 )
@@ -74,7 +82,7 @@ def train_teacher(
                 total += loss
             with replacing(checkpoint) as stream:
                 torch.save([part.state_dict() for part in kept], stream)
-            advance(f"loss {total / course.length:.2f}")
+            advance(f"loss {total / length:.2f}")
     adapter = {_stored_name(name): own.detach().half().numpy() for name, own in params.items()}
     return settings, adapter | {"T": transitions.detach().numpy()}
 

@@ -1,4 +1,4 @@
-"""The large encoder labels real references for the small one."""
+"""The large encoder labels real references and notes for the small ones."""
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
@@ -8,6 +8,7 @@ from scipy.special import softmax
 
 from scripts.encoders.lessons import LONGEST, SCHEME, Lesson
 from spacy_authx.chain.sequences import mean_of_each
+from spacy_authx.extraction.segmenting import finder
 from spacy_authx.extraction.tagging import facts as f
 from spacy_authx.extraction.tagging.decoding import Units, decode
 from spacy_authx.records.labelled import LabelledText, Mark
@@ -19,6 +20,7 @@ from spacy_authx.words.tokens import Tokens
 MOST_SURPRISE = 5.0
 # A stretch that has a token less sure than this is left unknown. A type this probable is allowed.
 LEAST_SURE, LEAST_TYPE = 0.55, 0.25
+LEAST_SURE_OF_NOTE = 0.4  # A note whose best labels are less probable is left out.
 
 
 def teach(
@@ -48,3 +50,15 @@ def teach(
                 marks.append(Mark(own[0][0], own[-1][1], f.names_of(part)[0]))
         probable = frozenset(np.compress(own_types >= LEAST_TYPE, WORK_TYPES).tolist())
         yield LabelledText(text.text, tuple(marks), ALL_LABELS, types=probable)
+
+
+def teach_notes(
+    encode: Callable[[Tokens], np.ndarray], texts: Sequence[LabelledText]
+) -> Iterator[LabelledText]:
+    tokens = Tokens([text.text for text in texts])
+    lattice = finder.lattice_of(encode(tokens), tokens.offsets)
+    found = finder.citations(tokens, lattice.best_labels())
+    for text, own, sureness in zip(texts, found, lattice.best_probabilities, strict=True):
+        if sureness >= LEAST_SURE_OF_NOTE:
+            marks = (Mark(a, b, "FULL" if is_full else "SHORT") for a, b, is_full in own)
+            yield LabelledText(text.text, tuple(marks))

@@ -41,7 +41,7 @@ class Varier:
     """It takes the values to swap in from the references, and further names from a list."""
 
     def __init__(self, texts: Iterable[LabelledText], people: Sequence[tuple[str, str]]) -> None:
-        values, self._tails, self._people = defaultdict(set), [], people
+        values, self._tails, self.people = defaultdict(set), [], people
         for text in texts:
             for mark in text.marks:
                 if mark.label in _SWAPPED:
@@ -55,7 +55,7 @@ class Varier:
     def __call__(self, text: LabelledText, chance: random.Random, swaps: float) -> LabelledText:
         """`swaps` is how often a reference has some of its values replaced."""
         changes = (
-            (self._with_other_values, swaps), (_with_other_numbers, swaps), (_reprinted, 0.03),
+            (self.with_other_values, swaps), (_with_other_numbers, swaps), (_reprinted, 0.03),
             (_with_degree, 0.025), (_with_suffix, 0.015), (_with_repeat, 0.03),
             (self._with_name_in_title, 0.025), (_with_original_year, 0.04), (_with_medium, 0.03),
             (self._with_tail, 0.06), (_with_identifiers, 0.04), (_with_key, 0.07),
@@ -67,7 +67,7 @@ class Varier:
                 text = change(text, chance)
         return text
 
-    def _with_other_values(self, text: LabelledText, chance: random.Random) -> LabelledText:
+    def with_other_values(self, text: LabelledText, chance: random.Random) -> LabelledText:
         for mark in sorted(text.marks, reverse=True):
             if mark.label in _SWAPPED and chance.random() < 0.5:
                 old = text.text[mark.start : mark.end]
@@ -78,7 +78,7 @@ class Varier:
     def _with_name_in_title(self, text: LabelledText, chance: random.Random) -> LabelledText:
         for start, end, label in text.marks:
             if label == "TITLE":
-                family, given = chance.choice(self._people)
+                family, given = chance.choice(self.people)
                 joint = chance.choice([", ", ", ", ": ", ". ", " und ", " and ", " et ", " – "])
                 return spliced(text, start, end, f"{given} {family}{joint}{text.text[start:end]}")
         return text

@@ -82,6 +82,10 @@ def type_out(paper: Manuscript, chance: random.Random) -> list[Row]:
         heads = [f"{page} {paper.author}: {short_title}", f"{short_title} {page}", paper.author,
                  f"{short_title} {page % 40} ({page % 4 + 1})", f"{short_title}, Vol. {page % 40} (2010) {page}"]  # fmt: skip
         foot = [_BLANK, (str(page - 1), INTERRUPTION)] * chance.randint(0, 1)
+        if foot and page % 3 == 0:
+            foot.append(
+                (f"Downloaded from example.org/{page} on {page % 28 + 1} June 2021", INTERRUPTION)
+            )
         rows[at:at] = [*foot, _BLANK, ("\f" + chance.choice(heads), INTERRUPTION), _BLANK]
     rows += [_BLANK, (paper.back_heading, OTHER)] + [_BLANK] * chance.randint(0, 1)
     return rows + [row for text in paper.back_matter for row in block(text, OTHER, OTHER)]

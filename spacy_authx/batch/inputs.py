@@ -34,7 +34,7 @@ def find_sources(paths: Sequence[Path], options: ReadOptions) -> list[Source]:
             else:
                 others.append(file)
     if not sources:
-        raise AuthxError(f"There are no PDF or text files in {', '.join(map(str, paths))}.")
+        raise AuthxError(f"There are no papers in {', '.join(map(str, paths))}.")
     if others:
         warnings.warn(
             f"Passed over {len(others):,} file(s) that are no papers, such as {others[0]}.",
@@ -63,6 +63,8 @@ def _is_paper(file: Path) -> bool:
     """What cannot be opened may be a paper, and so gets a result that says why."""
     if not os.path.isfile(file):
         return os.path.isdir(file) or not os.path.exists(file)  # A pipe would hang.
+    if file.name.startswith("~$"):  # Word's lock on a file that is open.
+        return False
     return not _is_redirected_output(file) and may_be_paper(suffix_of(file), peek(file))
 
 

@@ -37,13 +37,14 @@ def release() -> str:
 @dataclass(frozen=True)
 class Job:
     model: Model = None
-    input: Literal["auto", "references"] = "auto"
+    input: Literal["auto", "references", "notes"] = "auto"
     reading: ReadOptions = field(default_factory=ReadOptions)
     n_best: int = 0
     min_confidence: float = 0.0
     timeout: float | None = None
     max_memory: float = 4000  # MB
     bert: str | None = None  # its folder, for a large model
+    context: bool = False
 
     @cached_property
     def is_large(self) -> bool:
@@ -65,19 +66,24 @@ class Job:
         extractor = self.extractor()
         if extractor.tagger.large:
             extractor.tagger.large.load()
-        extractor.references([document_from_text(_WARM_UP)])
+        extractor.extract([document_from_text(_WARM_UP)])
 
     def run(self, source: Source, sha256: str | None) -> Result:
         from ..readers.dispatch import read_document
 
-        extractor, is_parse = self.extractor(), self.input == "references"
+        extractor, is_parse = self.extractor(), self.input != "auto"
         try:
-            document = read_document(source.content, self.reading, text_only=is_parse)
+            document = read_document(
+                source.content, self.reading, name=source.name, text_only=is_parse
+            )
         except ReadError as error:
             return self.failure(source, sha256, error)
-        [references] = extractor.references([document])
-        result = Result.of(source.name, references, document.unread_pages, document.n_pages)
-        if is_parse and references and _looks_wrapped([found.text for found in references]):
+        [found] = extractor.extract([document])
+        result = Result.of(
+            source.name, found.references, found.mentions, document.unread_pages, document.n_pages
+        )
+        texts = [own.text for own in found.references] if self.input == "references" else []
+        if texts and _looks_wrapped(texts):
             result.message = (
                 "Some references seem to run over several lines. `parse` takes each line for one "
                 "reference; `extract` joins them."
@@ -122,6 +128,7 @@ class Job:
             "reader": reading.reader,
             "n_best": self.n_best,
             "min_confidence": self.min_confidence,
+            "context": self.context,
             "ocr": reading.ocr_languages if has_ocr else None,
         }
         if status in ("too_large", "timeout"):
@@ -141,7 +148,11 @@ class Job:
     def extractor(self) -> "Extractor":
         loaded = _load(self.model, self.bert, self._fingerprint)
         return replace(
-            loaded, input=self.input, n_best=self.n_best, min_confidence=self.min_confidence
+            loaded,
+            input=self.input,
+            n_best=self.n_best,
+            min_confidence=self.min_confidence,
+            context=self.context,
         )
 
 

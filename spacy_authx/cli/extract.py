@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
+from ..errors import AuthxError
 from ..readers.read_options import ReadOptions
 from . import options as o
 
@@ -20,13 +21,19 @@ Resume = Annotated[bool, Option("--resume", help="Finish a batch that was stoppe
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask cluster.")]
 
 
+Context = Annotated[bool, Option("--context", help="Give each mention the sentence that it is in.")]
+
+
 def _command(name: str, summary: str, input: Literal["auto", "references"]) -> Callable:
-    """The two have the same options."""
+    """The two have the same options, but for --notes."""
+    notes_option = Option("--notes", help="Each line is a footnote.", hidden=input == "auto")
 
     def command(
         inputs: Inputs,
         output: o.Output = None,
         format: o.Format = None,
+        notes: Annotated[bool, notes_option] = False,
+        context: Context = False,
         model: o.Model = None,
         bert: o.Bert = None,
         jobs: o.Jobs = None,
@@ -52,12 +59,19 @@ def _command(name: str, summary: str, input: Literal["auto", "references"]) -> C
             reader, ocr, ocr_languages, password, max_megabytes, max_pages, max_line_length
         )
         chosen = choose_model(model)
-        job = Job(chosen, input, reading, n_best, min_confidence, timeout, max_memory, bert)
+        if notes and input == "auto":
+            raise AuthxError("`extract` finds notes by itself. --notes is for `parse`.")
+        kind: Literal["auto", "references", "notes"] = "notes" if notes else input
+        job = Job(chosen, kind, reading, n_best, min_confidence, timeout, max_memory, bert, context)
         run_batch(job, inputs, output, format, jobs=jobs, scheduler=scheduler, resume=resume)
 
     command.__name__, command.__doc__ = name, summary
     return command
 
 
-extract = _command("extract", "Find the references in PDFs and text files.", "auto")
-parse = _command("parse", "Parse text files that have one reference on each line.", "references")
+extract = _command(
+    "extract", "Find the references and mentions in PDF, Word, HTML, JATS and text files.", "auto"
+)
+parse = _command(
+    "parse", "Parse text files that have one reference or note on each line.", "references"
+)

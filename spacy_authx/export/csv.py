@@ -2,6 +2,7 @@
 
 import csv
 import io
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from operator import attrgetter
 from typing import Any, BinaryIO
@@ -19,7 +20,7 @@ _FURTHER = tuple(name for name in FIELDS if name not in _MAIN)
 _NAME_COLUMNS = ("role", *_NAME, "inherited")
 COLUMNS = (
     "source", "reference", *_NAME_COLUMNS, *_MAIN, "status", "message", "et_al",
-    "record_confidence", *_FURTHER,
+    "record_confidence", *_FURTHER, "note", "mentions",
 )  # fmt: skip
 # A longer cell stands in its reference's first row only. Else 3,000 authors would take 150 MB.
 MAX_REPEATED = 2000
@@ -69,8 +70,9 @@ def _rows(result: Result) -> Iterator[tuple]:
             "message": outcome[1],
         }
         yield tuple(row.values())
+    n_mentions = Counter(mention.reference for mention in result.mentions)
     for number, reference in enumerate(result.references, 1):
-        fields = _of_reference(reference)
+        fields = (*_of_reference(reference), reference.note, n_mentions[number - 1])
         for name, is_cut_short in _names(reference):
             yield source, number, *name, *fields[:n_main], *outcome, is_cut_short, *fields[n_main:]
             if len(reference.text) > MAX_REPEATED:

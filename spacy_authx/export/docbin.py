@@ -1,12 +1,14 @@
 """spaCy's DocBin, with one Doc for each file."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import BinaryIO
 
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
 from ..extraction.passage import Passage
+from ..extraction.resolving.resolver import Extraction
 from ..extraction.segmenting.gathering import Segmentation
 from ..pipeline.annotations import annotate
 from ..pipeline.doc_documents import SHA256, SOURCE
@@ -22,7 +24,7 @@ def write(results: Iterable[Result], stream: BinaryIO) -> None:
         passages, at = [], 0
         for reference in result.references:
             text = printable(reference.text)
-            place = reference.page, reference.origin
+            place = reference.page, reference.origin, reference.note
             passages.append(Passage(text, [(0, at)], at + len(text), *place, label=reference.label))
             at += len(text) + 1
         tokens = PIECE.findall("\n".join(passage.text for passage in passages))
@@ -34,6 +36,8 @@ def write(results: Iterable[Result], stream: BinaryIO) -> None:
             doc.user_data[SHA256] = result.sha256
         doc.ents = []
         store_segmentation(doc, Segmentation([], passages))
-        annotate(doc, passages, result.references)
+        # The Doc has only the references' text, so its mentions have records and no spans.
+        mentions = [replace(mention, span=None) for mention in result.mentions]
+        annotate(doc, Extraction(passages, result.references, mentions))
         docs.add(doc)
     stream.write(docs.to_bytes())

@@ -23,6 +23,7 @@ FORMATS = {
     "jsonl": Format((".jsonl", ".ndjson"), "json_lines"),
     "csv": Format((".csv",), "csv"),
     "csv-comma": Format((), "csv", "write_with_commas"),
+    "mentions": Format((), "mention_table"),
     "csl-json": Format((".json", ".csl"), "csl"),
     "bibtex": Format((".bib", ".bibtex"), "bibtex"),
     "ris": Format((".ris",), "ris"),

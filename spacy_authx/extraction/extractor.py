@@ -1,20 +1,23 @@
-"""The whole path from documents to their references, with no spaCy in it."""
+"""The whole path from documents to their references and mentions, with no spaCy in it."""
 
-from collections.abc import Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from operator import itemgetter
 from pathlib import Path
 
 from ..errors import AuthxError
 from ..names.lexicon import Lexicon
 from ..plumbing.packaged import LEXICON_FILE, SEGMENTER_LEXICON_FILE
-from ..readers.document import Document
+from ..readers.document import Document, Style
 from ..records.reference import Reference
 from .model_files import Model, find_model_files
-from .normalising.inheritance import inherit
 from .parsing import parse
-from .passage import Passage
+from .resolving.resolver import Extraction, resolve
+from .segmenting.gathering import Segmentation
 from .segmenting.segmenter import Input, Segmenter
+from .tagging.emphasis import Ranges
 from .tagging.tagger import Tagger
 
 
@@ -25,6 +28,7 @@ class Extractor:
     input: Input = "auto"
     n_best: int = 0
     min_confidence: float = 0.0
+    context: bool = False  # Mentions get their sentences.
 
     @classmethod
     def load(cls, model: Model = None, bert: str | None = None) -> "Extractor":
@@ -44,26 +48,41 @@ class Extractor:
             tagger = tagger.enlarged(files.adapter, bert)
         return cls(tagger, segmenter)
 
-    def references(self, documents: Sequence[Document]) -> list[list[Reference]]:
-        found = self.segmenter.segment(documents, self.input)
-        return self.parse([segmentation.passages for segmentation in found])
+    def extract(self, documents: Sequence[Document]) -> list[Extraction]:
+        return self.parse(self.segmenter.segment(documents, self.input, self.tagger.large))
 
-    def parse(self, documents: Sequence[Sequence[Passage]]) -> list[list[Reference]]:
+    def parse(self, documents: Sequence[Segmentation]) -> list[Extraction]:
         """Parse the passages of several documents in one batch."""
-        tagged = iter(
-            parse(self.tagger, [c.text for document in documents for c in document], self.n_best)
-        )
-        results = [list(islice(tagged, len(document))) for document in documents]
-        for passages, references in zip(documents, results, strict=True):
-            for passage, reference in zip(passages, references, strict=True):
+        texts = [passage.text for found in documents for passage in found.passages]
+        emphasised = [ranges for found in documents for ranges in _emphasised(found)]
+        tagged, extractions = iter(parse(self.tagger, texts, self.n_best, emphasised)), []
+        for found in documents:
+            parsed = list(islice(tagged, len(found.passages)))
+            for passage, reference in zip(found.passages, parsed, strict=True):
                 for reading in (reference, *reference.readings):
-                    reading.page, reading.origin = passage.page, passage.origin
+                    reading.page, reading.origin, reading.note = (
+                        passage.page,
+                        passage.origin,
+                        passage.note,
+                    )
                     reading.label = passage.label or reading.label
-            inherit(references, [passage.follows_on for passage in passages])
+            extractions.append(resolve(found, parsed, self.context))
             if self.min_confidence:
-                for reference in references:
+                for reference in parsed:
                     _drop_doubtful(reference, self.min_confidence)
-        return results
+        return extractions
+
+
+def _emphasised(found: Segmentation) -> Iterator[Ranges]:
+    """For each passage, in its own text. The fonts of lists add nothing to their punctuation."""
+    ranges = found.document.set_in(Style.EMPHASISED) if found.document else []
+    for passage in found.passages:
+        if not ranges or passage.origin == "list":
+            yield ()
+            continue
+        first = bisect_right(ranges, passage.start, key=itemgetter(1))
+        stop = bisect_left(ranges, passage.end, key=itemgetter(0))
+        yield [passage.place(*own) for own in ranges[first:stop]]
 
 
 def _drop_doubtful(reference: Reference, min_confidence: float) -> None:

@@ -9,6 +9,7 @@ from ..records.reference import Reference, WorkType
 from .normalising.assembling import assemble_reference
 from .normalising.work_types import infer_type, set_type
 from .tagging.decoding import Stretch
+from .tagging.emphasis import Ranges
 from .tagging.tagger import Tagger
 
 # Several paths can give one reading. The search for n readings looks at this many for each.
@@ -16,11 +17,13 @@ PATHS_PER_READING = 8
 _of_the_work = attrgetter("title", "container", "series", "doi", "url", "arxiv", "isbn", "pmid")
 
 
-def parse(tagger: Tagger, texts: Sequence[str], n_best: int = 0) -> list[Reference]:
+def parse(
+    tagger: Tagger, texts: Sequence[str], n_best: int = 0, emphasised: Sequence[Ranges] = ()
+) -> list[Reference]:
     """One reference for each text, before `inherit` has resolved its "ders." and dashes."""
     references = []
     for batch in batches(texts):
-        tokens, lattice, types, confidences, _ = tagger.analyse(texts[batch])
+        tokens, lattice, types, confidences, _ = tagger.analyse(texts[batch], emphasised[batch])
         rows = zip(tagger.best(tokens, lattice), types, confidences.round(3).tolist(), strict=True)
         for n, (stretches, work_type, confidence) in enumerate(rows):
             reference = _record(tagger, tokens.texts[n], stretches, work_type)

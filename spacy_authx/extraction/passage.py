@@ -1,7 +1,7 @@
 """A reference or a note as it was found in a document, before anything in it is known."""
 
 from bisect import bisect_left, bisect_right
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from operator import itemgetter
 
 from ..records.reference import Origin
@@ -18,8 +18,7 @@ class Passage:
     end: int  # in the document's text
     page: int | None = None
     origin: Origin = "list"
-    # False if another work was cited since the passage before it, so "ders." cannot mean that.
-    follows_on: bool = True
+    note: str | None = None  # the number of the note that it is, or stands in
     label: str | None = None  # the number or key that stands before it
 
     @property
@@ -36,9 +35,13 @@ class Passage:
         first = bisect_left(offsets, start, key=self._source_offset)
         return first, bisect_left(offsets, end, key=self._source_offset)
 
-    def anchors_within(self, start: int, end: int) -> list[tuple[int, int]]:
-        first = bisect_right(self.anchors, start, key=_HERE)
-        return self.anchors[first : bisect_left(self.anchors, end, key=_HERE)]
+    def excerpt(self, start: int, end: int) -> "Passage":
+        first, last = self.locate(start, end)
+        within = slice(
+            bisect_right(self.anchors, start, key=_HERE), bisect_left(self.anchors, end, key=_HERE)
+        )
+        anchors = [(0, first), *((here - start, there) for here, there in self.anchors[within])]
+        return replace(self, text=self.text[start:end], anchors=anchors, end=last)
 
     def _source_offset(self, offset: int) -> int:
         here, there = self.anchors[bisect_right(self.anchors, offset, key=_HERE) - 1]

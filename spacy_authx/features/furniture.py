@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..readers.document import Document
+from ..readers.document import Document, Style
 
 # A head or foot has fewer lines than this.
 EDGE_LINES = 4
@@ -16,6 +16,9 @@ _NUMBER_ALONE = re.compile(
 )
 _OUTER_NUMBERS = re.compile(r"^\d{1,4}(?= )|(?<=[^\d,.:–-] )\d{1,4}$")
 _LEADING_NUMBER, _TRAILING_NUMBER = re.compile(r"(\d{1,5})\s+"), re.compile(r"\s(\d{1,5})$")
+_SHORT_NOTE = re.compile(
+    r"\d{1,4}[.)]? ?(?:\w+\.? )?(?:ebd|ebenda|ibid|ivi\b|id\.|a\. ?a\. ?O)", re.I
+)
 MIN_NUMBERED_LINES = 5
 
 
@@ -35,11 +38,15 @@ def body_lines(document: Document) -> tuple[np.ndarray, np.ndarray]:
         for a, b in zip(lines["start"].tolist(), lines["end"].tolist(), strict=True)
     ]
     stays = np.ones(len(lines), bool)
+    raised = {start for start, _ in document.set_in(Style.RAISED)}
     if lines["page"][0] != lines["page"][-1]:
         edges = _edges(lines)
         stays[_page_numbers(edges, lines, texts) + _running_heads(edges, lines, texts)] = False
+        # Short notes recur at the foot too.
+        for n in np.flatnonzero(~stays).tolist():
+            stays[n] = lines["start"][n] in raised or bool(_SHORT_NOTE.match(texts[n]))
     kept = stays.nonzero()[0]
-    return kept, _without_line_numbers(lines, texts)[kept]
+    return kept, _without_line_numbers(lines, texts, raised)[kept]
 
 
 def _edges(lines: np.ndarray) -> list[Edge]:
@@ -99,8 +106,8 @@ def _running_heads(edges: list[Edge], lines: np.ndarray, texts: list[str]) -> li
     return found
 
 
-def _without_line_numbers(lines: np.ndarray, texts: list[str]) -> np.ndarray:
-    """Unlike the numbers of a list, these count on through sentences."""
+def _without_line_numbers(lines: np.ndarray, texts: list[str], raised: set[int]) -> np.ndarray:
+    """Unlike the numbers of a list or of notes, these count on through sentences."""
     lines = lines.copy()
     leading = {n: m for n, text in enumerate(texts) if (m := _LEADING_NUMBER.match(text))}
     trailing = {
@@ -109,7 +116,12 @@ def _without_line_numbers(lines: np.ndarray, texts: list[str]) -> np.ndarray:
         if t[-1].isdigit() and (m := _TRAILING_NUMBER.search(t[-6:]))
     }
     for run in _counting_runs(leading):
-        if np.mean([texts[n][-1] in ".)" for n in run]) <= 0.7:
+        n_ending = sum(texts[n][-1] in ".)" for n in run)
+        n_beginning = sum(not texts[n][leading[n].end()].islower() for n in run)
+        are_raised = not raised.isdisjoint(lines["start"][run].tolist())
+        skip_lines = run[-1] - run[0] > int(leading[run[-1]][1]) - int(leading[run[0]][1])
+        are_notes = are_raised or (skip_lines and n_beginning == len(run))
+        if n_ending <= 0.7 * len(run) and not are_notes:
             lines["start"][run] += [len(leading[n][0]) for n in run]
     for run in _counting_runs(trailing):
         lines["end"][run] -= [len(trailing[n][0]) for n in run]

@@ -83,6 +83,15 @@ class Hindsight:
         (at, found), _ = self._neighbours(self._first | self._later)
         return np.where(found & (self._documents.at - at > 1), self._line.close[at], 0)
 
+    @property
+    def left_open(self) -> np.ndarray:
+        """At the top of a column: how the list broke off just before, and whether in this type."""
+        (at, found), _ = self._neighbours(self._first | self._later)
+        sizes, is_near = self._line.table["size"], self._documents.at - at <= 6
+        is_alike = abs(sizes - sizes[at]) < 0.3
+        ending = as_bits(self._line.stops[at], self._line.shortfall[at] > 1, is_alike)
+        return np.where(found & is_near & (self._line.gap < 0), ending, -1)
+
     # The list that it is in, or else the one before it.
 
     @property

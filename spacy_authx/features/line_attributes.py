@@ -9,7 +9,7 @@ from ..chain.positions import Runs, as_bits, binned, stepped
 from ..words.characters import DIGIT
 from ..words.kinds import Kind
 from ..words.signs import CLOSE, COLON, COMMA, QUOTE, SEMICOLON, STOP
-from .line_cues import Heading, Marker
+from .line_cues import SERIAL, Heading, Marker
 from .lines import Lines
 from .wording import Wording, share
 
@@ -45,6 +45,10 @@ class LineAttributes(Wording):
     @property
     def marker(self) -> np.ndarray:
         return self._lines.markers
+
+    @property
+    def raised(self) -> np.ndarray:
+        return self._lines.raised > 0
 
     @cached_property
     def counting(self) -> np.ndarray:
@@ -223,6 +227,12 @@ class LineAttributes(Wording):
         return np.where(
             self.heading[latest] == Heading.SERIES, stepped((self.documents.at - latest) // 4), -1
         )
+
+    @property
+    def serials_near(self) -> np.ndarray:
+        """How many lines nearby begin as the items of a publisher's list do."""
+        is_serial = np.array([bool(SERIAL.match(text)) for text in self._texts])
+        return binned(self.documents.sum_near(is_serial, -15, 15), 0.5, 1.5, 2.5, 4.5)
 
     @property
     def lists_passed(self) -> np.ndarray:

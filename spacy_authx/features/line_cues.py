@@ -66,7 +66,14 @@ MARKER = re.compile(
     )\s*""",
     re.VERBOSE,
 )
-_SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
+# No marker, since most such lines continue a sentence: "7 42 U.S.C. § 1983".
+LOOSE_NUMBER = re.compile(r"(\d{1,4})(?:\s+(?=\S)|(?=[a-z§]))")
+# How a publisher's list begins an item: "Band 12", "WP 04/2", "SP III 2005-101".
+SERIAL = re.compile(
+    r"(?:[A-Z][\w-]+ ){0,2}(?:(?:Nr|No|Bd|Band|Vol|Heft|Paper|Papier)\.? ?\d+(?: ?[:(A-ZÄÖÜ]|$)"
+    r"|\d\d(?:\d\d)?[-/]\d{1,3}[a-z]?(?: [A-ZÄÖÜ]|$))"
+)
+SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 
 
 def heading_of(line: str) -> Heading:
@@ -83,5 +90,5 @@ def heading_of(line: str) -> Heading:
 
 def number_of(marker: re.Match[str]) -> int:
     """0 for a key or a bullet."""
-    printed = marker[marker.lastindex or 0].translate(_SUPERSCRIPTS)
+    printed = marker[marker.lastindex or 0].translate(SUPERSCRIPTS)
     return int(printed) if printed.isdecimal() else 0

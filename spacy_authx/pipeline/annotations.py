@@ -1,22 +1,22 @@
-"""Write tagged references to a Doc."""
+"""Write references and mentions to a Doc."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from spacy.tokens import Doc, Span
 
-from ..extraction.passage import Passage
+from ..extraction.resolving.resolver import Extraction
 from ..records.labels import MINOR_ROLE_LABELS, NAME_LABELS
-from ..records.reference import Reference
 from . import doc_records
+from .doc_mentions import store_mentions
 from .extensions import OF_NAMES, extension_key
-from .span_keys import FIELDS_KEY
+from .span_keys import FIELDS_KEY, MENTIONS_KEY
 from .splitting import Range, spans_at
 
 
 def annotate(
-    doc: Doc, passages: Sequence[Passage], tagged: Sequence[Reference], key: str = FIELDS_KEY
+    doc: Doc, found: Extraction, key: str = FIELDS_KEY, mentions_key: str = MENTIONS_KEY
 ) -> None:
+    passages, tagged = found.passages, found.references
     doc_records.forget(doc)
     names: list[tuple[Range, tuple[Any, ...]]] = []
     fields: list[Range] = []
@@ -44,9 +44,11 @@ def annotate(
             _describe(doc, entities[-1], extensions)
     # A record is an extension of its reference's span, which must begin and end with a token.
     edges = [edge for passage in passages for edge in (passage.start, passage.end)]
-    spans = spans_at(doc, entities + fields, edges)
+    cited = [(*own.span, "FULL" if own.full else "SHORT") for own in found.mentions if own.span]
+    spans, n_parsed = spans_at(doc, entities + fields + cited, edges), len(entities) + len(fields)
     _add_entities(doc, spans[: len(entities)])
-    doc.spans[key] = spans[len(entities) :]
+    doc.spans[key] = spans[len(entities) : n_parsed]
+    store_mentions(doc, mentions_key, found.mentions, spans[n_parsed:])
     doc_records.store(doc, key, passages, tagged)
 
 

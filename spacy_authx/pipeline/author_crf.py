@@ -16,7 +16,7 @@ from ..chain import architectures
 from ..chain.layers import ChainModel
 from ..errors import AuthxError
 from ..extraction.extractor import Extractor
-from ..extraction.passage import Passage
+from ..extraction.resolving.resolver import Extraction
 from ..extraction.segmenting.segmenter import Segmenter, checked
 from ..extraction.tagging.tagger import Tagger
 from ..names.lexicon import Lexicon
@@ -30,19 +30,18 @@ from ..plumbing.packaged import (
     WEIGHTS_OF_FORMAT_1,
     packaged_file,
 )
-from ..records.reference import Reference
 from .annotations import annotate
 from .batching import doc_batches
-from .doc_passages import find_passages
+from .doc_passages import segmentations, set_aside
 from .extensions import register_extensions
-from .span_keys import FIELDS_KEY, REFERENCES_KEY
+from .reference_segmenter import ReferenceSegmenter
+from .sizes import checked_size
+from .span_keys import FIELDS_KEY, MENTIONS_KEY, REFERENCES_KEY
 from .stored import Files, Stored
 
 if TYPE_CHECKING:
     from .training_run import TrainingRun
 
-Prediction = tuple[list[Passage], list[Reference]]
-SIZES = ("default", "large")
 _UNTRAINED_FILE = "untrained"
 
 
@@ -60,24 +59,24 @@ class AuthorCRF(Stored, TrainablePipe):
         input: str = "auto",
         n_best: int = 0,
         min_confidence: float = 0.0,
+        context: bool = False,
         spans_key: str = FIELDS_KEY,
+        mentions_key: str = MENTIONS_KEY,
         references_key: str = REFERENCES_KEY,
         scorer: Callable | None = None,
     ) -> None:
         if n_best < 0 or not 0 <= min_confidence <= 1:
             raise AuthxError("n_best cannot be negative, and min_confidence runs from 0 to 1.")
-        if size not in SIZES:
-            raise AuthxError(f"Unknown size {size!r}. Choose from {', '.join(SIZES)}.")
-        if bert and size != "large":
-            raise AuthxError('The setting "bert" is only for size="large".')
         self.vocab, self.model, self.name, self.scorer = vocab, model, name, scorer
         self.cfg: dict[str, Any] = {
-            "size": size,
+            "size": checked_size(size, bert),
             "bert": bert,
             "input": checked(input),
             "n_best": n_best,
             "min_confidence": min_confidence,
+            "context": context,
             "spans_key": spans_key,
+            "mentions_key": mentions_key,
             "references_key": references_key,
         }
         self._tagger: Tagger | None = None
@@ -113,19 +112,27 @@ class AuthorCRF(Stored, TrainablePipe):
             except Exception as error:
                 self.get_error_handler()(self.name, self, docs, error)
 
-    def predict(self, docs: Sequence[Doc]) -> list[Prediction]:
+    def predict(self, docs: Sequence[Doc]) -> list[Extraction]:
         cfg = self.cfg
         extractor = Extractor(
-            self.tagger, self.segmenter, cfg["input"], cfg["n_best"], cfg["min_confidence"]
+            self.tagger,
+            self.segmenter,
+            cfg["input"],
+            cfg["n_best"],
+            cfg["min_confidence"],
+            cfg["context"],
         )
-        passages = find_passages(docs, self.segmenter, cfg["input"], cfg["references_key"])
-        return list(zip(passages, extractor.parse(passages), strict=True))
+        key, large = cfg["references_key"], self.tagger.large
+        return extractor.parse(segmentations(docs, self.segmenter, cfg["input"], key, large))
 
-    def set_annotations(self, docs: Sequence[Doc], predictions: Sequence[Prediction]) -> None:
+    def set_annotations(self, docs: Sequence[Doc], predictions: Sequence[Extraction]) -> None:
         register_extensions()  # A new process, or an unpickled pipeline, has none yet.
-        for doc, (passages, references) in zip(docs, predictions, strict=True):
-            if passages:
-                annotate(doc, passages, references, self.cfg["spans_key"])
+        cfg = self.cfg
+        for doc, found in zip(docs, predictions, strict=True):
+            if found.references or found.mentions:
+                annotate(doc, found, cfg["spans_key"], cfg["mentions_key"])
+            if found.repeats and cfg["references_key"] in doc.spans:
+                set_aside(doc, cfg["references_key"], found.repeats)
 
     def initialize(
         self,
@@ -148,6 +155,9 @@ class AuthorCRF(Stored, TrainablePipe):
             nlp.get_pipe_config(self.name)["model"] = dict(kept)
             if self._run.base.large:
                 nlp.get_pipe_config(self.name)["size"] = self.cfg["size"] = "large"
+                for name, component in nlp.components:
+                    if isinstance(component, ReferenceSegmenter):
+                        nlp.get_pipe_config(name)["size"] = component.size = "large"
         else:
             section = nlp.config.interpolate()["components"][self.name]
             if "model" in section:

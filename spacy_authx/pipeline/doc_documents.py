@@ -16,8 +16,8 @@ from .splitting import text_of
 
 LAYOUT, SOURCE, SHA256 = "spacy_authx.layout", "spacy_authx.source", "spacy_authx.sha256"
 UNREAD_PAGES = "spacy_authx.unread_pages"
-VERSION = 2
-# Version 1 was the bytes of this table. Version 2 names its columns.
+VERSION = 3
+# Version 1 was the bytes of this table. Version 2 names its columns, and has no styles.
 _LINE_1 = np.dtype(
     [(name, "<i4") for name in ("start", "end", "page")]
     + [(name, "<f4") for name in ("left", "right", "baseline", "size", "page_width", "page_height")]
@@ -35,8 +35,14 @@ class DocumentInput(bytes):
     ) -> "DocumentInput":
         doc = _tokenizer(lang)(document.text)
         columns = {name: document.lines[name].copy() for name in LINE.names or ()}
+        styled = np.array(document.styled, np.int32)
         doc.user_data |= {
-            LAYOUT: {"version": VERSION, "lines": columns, "roles": document.roles},
+            LAYOUT: {
+                "version": VERSION,
+                "lines": columns,
+                "roles": document.roles,
+                "styled": styled,
+            },
             SHA256: sha256,
             UNREAD_PAGES: document.unread_pages,
         }
@@ -75,7 +81,8 @@ def _with_layout(text: str, layout: bytes | dict[str, Any]) -> Document:
     lines = np.zeros(len(layout["lines"]["start"]), LINE)
     for name, column in layout["lines"].items():
         lines[name] = column
-    return Document(text, lines, roles=layout["roles"])
+    styled = list(map(tuple, layout["styled"].tolist())) if "styled" in layout else []
+    return Document(text, lines, roles=layout["roles"], styled=styled)
 
 
 @cache

@@ -17,7 +17,7 @@ from ..extraction.passage import Passage
 from ..records.jsonl import from_record, to_json
 from ..records.labels import NAME_LABELS
 from ..records.reference import Reference
-from .doc_passages import find_passages
+from .doc_passages import segmentations
 from .extensions import RECORD, extension_key
 from .span_keys import FIELDS_KEY
 
@@ -97,17 +97,16 @@ def _read_again(doc: Doc, shown: set[tuple[int, int, str]]) -> list[Reference]:
     """With the packaged model, and only if that agrees with what the Doc shows."""
     extractor = Extractor.load()
     has_fields = any(label not in NAME_LABELS for _, _, label in shown) or FIELDS_KEY in doc.spans
-    for input in ("auto", "references"):
-        [passages] = find_passages([doc], extractor.segmenter, input)
-        [tagged] = extractor.parse([passages])
+    for input in ("auto", "references", "notes"):
+        [again] = extractor.parse(segmentations([doc], extractor.segmenter, input))
         found = {
             (*passage.locate(start, end), label)
-            for passage, reference in zip(passages, tagged, strict=True)
+            for passage, reference in zip(again.passages, again.references, strict=True)
             for start, end, label in reference.spans
             if label in NAME_LABELS or has_fields
         }
         if found == shown:
-            return tagged
+            return again.references
     raise AuthxError(
         "This Doc has names, but has lost its records. Pass it through nlp(...) again, or keep "
         f'them with Span.as_doc(copy_user_data=True) or Doc.to_json(underscore=["{RECORD}"]).'

@@ -14,6 +14,8 @@ Paths = str | list[str] | None
 @Language.factory(
     "reference_segmenter",
     default_config={
+        "size": "default",
+        "bert": None,
         "input": "auto",
         "spans_key": "references",
         "sections_key": "reference_sections",
@@ -22,11 +24,19 @@ Paths = str | list[str] | None
     retokenizes=True,
 )
 def make_reference_segmenter(
-    nlp: Language, name: str, input: str, spans_key: str, sections_key: str
+    nlp: Language,
+    name: str,
+    size: str,
+    bert: str | None,
+    input: str,
+    spans_key: str,
+    sections_key: str,
 ) -> Any:
     from .reference_segmenter import ReferenceSegmenter
 
-    return ReferenceSegmenter(name, input=input, spans_key=spans_key, sections_key=sections_key)
+    return ReferenceSegmenter(
+        name, size=size, bert=bert, input=input, spans_key=spans_key, sections_key=sections_key
+    )
 
 
 @Language.factory(
@@ -50,7 +60,9 @@ def make_name_lexicon(nlp: Language, name: str, spans_key: str) -> Any:
         "input": "auto",
         "n_best": 0,
         "min_confidence": 0.0,
+        "context": False,
         "spans_key": "reference_fields",
+        "mentions_key": "citation_mentions",
         "references_key": "references",
         "scorer": {"@scorers": "spacy_authx.author_crf_scorer.v1"},
     },
@@ -67,7 +79,9 @@ def make_author_crf(
     input: str,
     n_best: int,
     min_confidence: float,
+    context: bool,
     spans_key: str,
+    mentions_key: str,
     references_key: str,
     scorer: Callable | None,
 ) -> Any:
@@ -82,7 +96,9 @@ def make_author_crf(
         input=input,
         n_best=n_best,
         min_confidence=min_confidence,
+        context=context,
         spans_key=spans_key,
+        mentions_key=mentions_key,
         references_key=references_key,
         scorer=scorer,
     )

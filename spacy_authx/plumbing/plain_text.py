@@ -9,11 +9,11 @@ from .files import is_pdf, naming, read_bytes
 _WINDOWS = "sloppy-windows-1252"  # ftfy's Windows-1252, in which every byte is a character
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 _LINE_OF_BYTES = re.compile(rb"[ -~\r\n]{40}")  # UTF-16 has no such run.
-_SAVE_AS = "Save a paper as a PDF or as plain text, and a table as CSV."
+_SAVE_AS = "Save a paper as a PDF, a .docx or plain text, and a table as CSV."
 _OTHER_FORMATS = {
     rb"PK\x03\x04.*(word/|\[Content_Types\])": f"This is a Word or Office file. {_SAVE_AS}",
     rb"PK\x03\x04.*opendocument": f"This is an OpenDocument file. {_SAVE_AS}",
-    rb"\xd0\xcf\x11\xe0": f"This is an old Word or Office file. {_SAVE_AS}",
+    rb"\xd0\xcf\x11\xe0": f"This is an old or encrypted Word or Office file. {_SAVE_AS}",
     rb"\{\\rtf": f"This is a Word file in RTF. {_SAVE_AS}",
     rb"PK\x03\x04": "This is a zip archive. Unpack it first.",
     rb"%!PS": "This is PostScript. Convert it to a PDF.",
@@ -21,10 +21,12 @@ _OTHER_FORMATS = {
         "This is an image. Convert it to a PDF, and read that with --ocr."
     ),
 }
-_WEB_PAGE = re.compile(
-    r"\s*(<\?xml[^>]*>\s*|<!--.*?-->\s*){0,9}<(!doctype html|html|head|body)\b"
-    r"|From: <Saved by|MIME-Version: .*multipart/related",
+WEB_PAGE = re.compile(
+    r"\s*(<\?xml[^>]*>\s*|<!--(?:(?!-->).)*-->\s*){0,9}<(!doctype html|html|head|body)\b",
     re.IGNORECASE | re.DOTALL,
+)
+_WEB_ARCHIVE = re.compile(
+    r"From: <Saved by|MIME-Version: .*multipart/related", re.IGNORECASE | re.DOTALL
 )
 
 
@@ -37,6 +39,17 @@ def read_text(path: Path) -> str:
 
 
 def decode(content: bytes) -> str:
+    """Plain text, and no web page."""
+    text = decode_any(content)
+    if WEB_PAGE.match(text[:4096]) or _WEB_ARCHIVE.match(text[:4096]):
+        message = (
+            "This is a web page or an archive of one. Save a paper as HTML, and names as text."
+        )
+        raise ReadError("unreadable", message)
+    return text
+
+
+def decode_any(content: bytes) -> str:
     for signature, message in _OTHER_FORMATS.items():
         if re.match(signature, content[:4096], re.DOTALL):
             raise ReadError("unreadable", message)
@@ -52,11 +65,7 @@ def decode(content: bytes) -> str:
     has_stray_bytes = text.count("\ufffd") > content.count("\ufffd".encode())
     if has_stray_bytes or not (text.isascii() or encoding.lower().startswith("utf")):
         text = _mended_utf8(content) or text
-    text = text.removeprefix("\ufeff")
-    if _WEB_PAGE.match(text[:4096]):
-        message = "This is a web page. Download the paper's PDF, or save the page as plain text."
-        raise ReadError("unreadable", message)
-    return text
+    return text.removeprefix("\ufeff")
 
 
 def _encoding_of(content: bytes) -> str | None:

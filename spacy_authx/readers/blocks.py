@@ -1,15 +1,33 @@
 """A document from a format that knows its paragraphs and notes, and has no pages."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
-from .document import Document, Role
+from ..errors import ReadError
+from .document import Document, Role, Styled, moved
 from .text import document_from_text
 
 
-def document_from_blocks(blocks: Iterable[tuple[Role, str]]) -> Document:
-    lines = [(role, " ".join(text.split())) for role, text in blocks if text.strip()]
-    document = document_from_text("".join(f"{text}\n" for _, text in lines))
-    return replace(document, roles=np.array([role for role, _ in lines], np.int8))
+class Block(NamedTuple):
+    role: Role
+    text: str
+    styled: Sequence[Styled] = ()  # It fits only if the text has no white space but single spaces.
+
+
+def document_from_blocks(blocks: Iterable[Block | tuple[Role, str]]) -> Document:
+    filled = [Block(*block) for block in blocks if block[1].strip()]
+    if not filled:
+        raise ReadError(
+            "no_text", "The document has no text. If it holds scans, read them as a PDF with --ocr."
+        )
+    document = document_from_text("".join(" ".join(own.text.split()) + "\n" for own in filled))
+    starts = document.lines["start"].tolist()
+    styled = [
+        own for block, at in zip(filled, starts, strict=True) for own in moved(block.styled, at)
+    ]
+    return replace(
+        document, roles=np.array([own.role for own in filled], np.int8), styled=sorted(styled)
+    )

@@ -1,5 +1,6 @@
 """The table of readers. A file's content decides which one it gets."""
 
+import re
 from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
@@ -7,9 +8,13 @@ from typing import NamedTuple
 
 from ..errors import ReadError
 from ..plumbing.files import HEAD, is_pdf, read_bytes
+from ..plumbing.folders import suffix_of
+from ..plumbing.plain_text import WEB_PAGE, ascii_in
 from .document import Document
 from .own_output import why_no_paper
 from .read_options import ReadOptions
+
+_ZIP = b"PK\x03\x04"
 
 
 class Reader(NamedTuple):
@@ -17,26 +22,56 @@ class Reader(NamedTuple):
     suffixes: tuple[str, ...]  # Files in a folder that end so are papers.
     recognises: Callable[[bytes], bool]  # by the first `HEAD` bytes of a file
     module: str  # in this folder, with `read(content, options)`. It is imported on first use.
+    # It also reads a file with one of its suffixes that begins so.
+    opening: bytes | None = None
+
+
+def _is_word(head: bytes) -> bool:
+    return head.startswith(_ZIP) and b"word/" in head and b".docx" not in head
+
+
+def _is_open_document(head: bytes) -> bool:
+    return head.startswith(_ZIP) and b"vnd.oasis.opendocument.text" in head[:200]
+
+
+def _is_web_page(head: bytes) -> bool:
+    return bool(WEB_PAGE.match(ascii_in(head)))
+
+
+def _is_jats(head: bytes) -> bool:
+    text = ascii_in(head).lstrip()
+    return text.startswith("<") and bool(
+        re.search(r"<article[\s>]", text) and re.search(r"<(?:front|ref-list)[\s>]", text)
+    )
 
 
 # The first that recognises a file reads it. Text takes what is left, and names what it refuses.
 READERS = (
+    Reader("Word", (".docx", ".docm"), _is_word, "word", _ZIP),
+    Reader("OpenDocument", (".odt",), _is_open_document, "open_document", _ZIP),
     Reader("PDF", (".pdf",), is_pdf, "pdf"),
+    Reader("HTML", (".html", ".htm", ".xhtml"), _is_web_page, "web_page", b""),
+    Reader("JATS", (".nxml", ".jats"), _is_jats, "jats", b""),
     Reader("text", ("", ".txt", ".text", ".md"), lambda head: True, "text"),
 )
 # These are taken from a folder too, so that each gets its message.
-_REFUSED = (".doc", ".docx", ".odt", ".rtf", ".htm", ".html", ".mhtml")
+_REFUSED = (".doc", ".rtf", ".mhtml")
 
 
 def read_document(
-    source: Path | bytes, options: ReadOptions, *, text_only: bool = False
+    source: Path | bytes, options: ReadOptions, *, name: str = "", text_only: bool = False
 ) -> Document:
+    """`name` is that of the file which the bytes are from."""
     content = read_bytes(source, options.max_megabytes)
-    reader = _reader_for(content[:HEAD])
-    if reader.name == "text" and (message := why_no_paper(content[:HEAD])):
+    suffix = suffix_of(source if isinstance(source, Path) else Path(name))
+    reader = _reader_for(suffix, content[:HEAD])
+    if reader.name != "PDF" and (message := why_no_paper(content[:HEAD])):
+        raise ReadError("unreadable", message)
+    if reader.name == "HTML" and suffix in (".pdf", ".docx", ".odt"):
+        message = "This is a web page, perhaps of an error. Fetch the paper, or name this .html."
         raise ReadError("unreadable", message)
     if reader.name != "text" and text_only:
-        message = f"This is a {reader.name} file, which `parse` does not read. Use `extract`."
+        message = f"`parse` reads only text, and no {reader.name} file. Use `extract`."
         raise ReadError("unreadable", message)
     document: Document = import_module(f".{reader.module}", __package__).read(content, options)
     lengths = document.lines["end"] - document.lines["start"]
@@ -48,11 +83,17 @@ def read_document(
 
 def may_be_paper(suffix: str, head: bytes) -> bool:
     """Whether a file in a folder is read: by its content if that tells, and else by its name."""
-    if _reader_for(head).name != "text":
+    if is_pdf(head):
         return True
     is_named_so = suffix in _REFUSED or any(suffix in reader.suffixes for reader in READERS)
-    return is_named_so and not why_no_paper(head)
+    return (is_named_so or _reader_for(suffix, head).name != "text") and not why_no_paper(head)
 
 
-def _reader_for(head: bytes) -> Reader:
-    return next(reader for reader in READERS if reader.recognises(head))
+def _reader_for(suffix: str, head: bytes) -> Reader:
+    reader = next(reader for reader in READERS if reader.recognises(head))
+    named = (
+        own
+        for own in READERS
+        if suffix in own.suffixes and own.opening is not None and head.startswith(own.opening)
+    )
+    return next(named, reader) if reader.name == "text" else reader

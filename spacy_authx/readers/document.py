@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property
@@ -30,6 +31,17 @@ class Role(IntEnum):
     PARAGRAPH = 0  # It may still be a reference or a note, but is never part of another block.
     REFERENCE = 1
     NOTE = 2
+    LINE = 3  # It follows a line break, and may be part of the block before it.
+
+
+class Style(IntEnum):
+    """How a stretch of text is set. Docs store the numbers."""
+
+    RAISED = 0  # Only numbers are marked so.
+    EMPHASISED = 1  # In italics or small capitals. A PDF has this only for its small type.
+
+
+Styled = tuple[int, int, int]  # a start, an end and a `Style`
 
 
 @dataclass
@@ -40,6 +52,7 @@ class Document:
     has_ocr: bool = False  # Some page was read from its picture.
     # If the format knows its blocks, each is one line, and this is the `Role` of each.
     roles: np.ndarray | None = None
+    styled: list[Styled] = field(default_factory=list)  # in order
 
     @property
     def n_pages(self) -> int:
@@ -49,6 +62,13 @@ class Document:
         """Each page ends in a form feed. Text that has none has no pages."""
         return bisect_right(self._page_ends, offset) + 1 if self._page_ends else None
 
+    def set_in(self, style: Style) -> list[tuple[int, int]]:
+        return [(start, end) for start, end, own in self.styled if own == style]
+
     @cached_property
     def _page_ends(self) -> list[int]:
         return [found.start() for found in re.finditer("\f", self.text)]
+
+
+def moved(styled: Iterable[Styled], distance: int) -> list[Styled]:
+    return [(start + distance, end + distance, style) for start, end, style in styled]

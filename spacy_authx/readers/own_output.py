@@ -14,6 +14,7 @@ _SIGNS = {
     r'\A\s*\{"text": ?".*"spans": ?\[': LABELS,
     r'\A\s*(?:@[A-Za-z]+\{[^\s,]*,|TY  - |\[\s*\{"id": ")': PARSED,  # BibTeX, RIS, CSL
     r"\A(?:source.reference.role.family.|family.given.(?:as_author|count)\b)": EXPORT,  # CSV, TSV
+    r"\Asource.page.note.text.locator.": EXPORT,  # mentions
     r'\A\{"family": ".*"as_author": ': EXPORT,  # `authors`
     r"\AAuthor  Editor  Papers  Name\r?$|^Page  Names +Year  (?:Sure  )?Title\r?$": EXPORT,  # table
     r'name="generator" content="spacy-authx"|<p>Extracted by spacy-authx</p>': EXPORT,  # HTML, TEI

@@ -6,14 +6,16 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from ctypes import c_double
-from itertools import pairwise
+from ctypes import c_double, c_int, create_string_buffer
+from functools import lru_cache
+from itertools import groupby, pairwise
 
 import pypdfium2
 import pypdfium2.raw as raw
 
 from ..errors import ReadError
-from .layout import Fragment, Page, in_columns, is_garbled, is_visible
+from .document import Style, Styled
+from .layout import Fragment, Page, in_columns, is_emphatic, is_garbled, is_raised, is_visible
 from .read_options import ReadOptions
 
 # U+FFFE is a hyphen at the end of a line, and no line break follows it.
@@ -29,6 +31,12 @@ _PROBES = 6
 MAX_SPACES = 0.2
 WIDE_GAP = 2  # ems, from the start of a word's last letter to the next word
 _BLANK = "\r"  # It ends a line, and is no part of one.
+_DIGITS, _LETTERS = re.compile(r"[0-9]+"), re.compile(r"[^\W_]+")
+_OF_NUMBERS = frozenset("0123456789,–-")
+SMALL_TYPE = 0.95  # of the size of a page's text
+_ITALIC = 1 << 6  # among a font's flags
+
+Piece = tuple[int, int, Fragment]  # with its start and end in the page's text
 
 
 @contextmanager
@@ -89,6 +97,11 @@ def is_unread(page: pypdfium2.PdfPage, text: str) -> bool:
     return covered > 0.4 * width * height or is_garbled(text)
 
 
+@lru_cache(256)
+def _has_emphatic_name(font_name: bytes) -> bool:
+    return is_emphatic(font_name.decode("latin-1"))
+
+
 class _PageReader:
     """Offsets are those of `text`. Places are turned so that most of the text is upright."""
 
@@ -101,20 +114,24 @@ class _PageReader:
         self.has_false_spaces = self.text.count(" ") > MAX_SPACES * len(self.text)
         self.numbers = c_double(), c_double()
         self.matrix = raw.FS_MATRIX()
+        self.font_name, self.font_flags = create_string_buffer(256), c_int()
 
     def read(self) -> Page:
         pieces = self._pieces()
         if beyond := [(start, end) for start, end, piece in pieces if not self._is_inside(piece)]:
             self._blank_hidden(beyond)
             pieces = self._pieces()
-        fragments = [fragment for _, _, fragment in pieces]
-        if gutters := self._gutters(fragments):
-            cut = [part for piece in pieces for part in self._by_column(*piece, gutters)]
-            fragments = in_columns(cut, gutters)
+        if gutters := self._gutters([fragment for _, _, fragment in pieces]):
+            pieces = [part for piece in pieces for part in self._by_column(*piece, gutters)]
+        sizes = sorted(fragment.size for _, _, fragment in pieces if len(fragment.text) > 30)
+        small = SMALL_TYPE * sizes[len(sizes) * 9 // 10] if sizes else 0
+        fragments = [self._with_styles(*piece, small) for piece in pieces]
+        if gutters:
+            fragments = in_columns(fragments, gutters)
         unread = is_unread(self.page, self.text)
         return Page(self.width, self.height, fragments, unread)
 
-    def _pieces(self) -> list[tuple[int, int, Fragment]]:
+    def _pieces(self) -> list[Piece]:
         """Find which way is up, and return the start, end and place of each upright line."""
         lines = [(*found.span(), *self._type(*found.span())) for found in _LINE.finditer(self.text)]
         lengths: Counter[tuple[int, int]] = Counter()
@@ -166,9 +183,11 @@ class _PageReader:
         return raw.FPDFText_GetCharIndexFromTextIndex(self.handle, offset)
 
     def _type(self, start: int, end: int) -> tuple[float, tuple[int, int]]:
-        """The size and direction of a line's middle. Its ends may be the marks of notes."""
+        """The size and direction of a line's middle. A number there may be raised."""
         middle, matrix = (start + end) // 2, self.matrix
-        while self.text[middle].isspace():
+        while self.text[middle].isspace() or (
+            middle > start + 4 and self.text[middle] in _OF_NUMBERS
+        ):
             middle -= 1
         index = self._index(middle)
         raw.FPDFText_GetMatrix(self.handle, index, matrix)
@@ -187,13 +206,56 @@ class _PageReader:
     def _fragment(self, start: int, end: int, size: float) -> tuple[Fragment, float]:
         """The fragment, and how far its baseline drops from its first character to its last."""
         (left, first), (right, last) = self._origin(start), self._origin(end - 1)
+        text = self._printed(start, end, size)
+        return Fragment(text, left, right + size / 2, max(first, last), size), last - first
+
+    def _printed(self, start: int, end: int, size: float) -> str:
         text = self.text[start:end]
         if self.has_false_spaces:
             text = re.sub(
                 " ", lambda at: " " if self._is_wide(start + at.start(), size) else "", text
             )
-        text = text.replace("\ufffe", "-").replace("\0", "")
-        return Fragment(text, left, right + size / 2, max(first, last), size), last - first
+        return text.replace("\ufffe", "-").replace("\0", "")
+
+    def _with_styles(self, start: int, end: int, fragment: Fragment, small: float) -> Fragment:
+        """Fonts cost a call for each word, so only type below the size `small` is asked."""
+        found = list(self._raised(start, end, fragment))
+        if fragment.size < small:
+            found += self._emphasised(start, end)
+        if not found:
+            return fragment
+
+        def placed(offset: int) -> int:
+            is_unchanged = len(fragment.text) == end - start
+            return (
+                offset - start if is_unchanged else len(self._printed(start, offset, fragment.size))
+            )
+
+        return fragment._replace(styled=[(placed(a), placed(b), style) for a, b, style in found])
+
+    def _raised(self, start: int, end: int, fragment: Fragment) -> Iterator[Styled]:
+        """Digits above the baseline, in smaller type. They may be glued to others."""
+
+        def is_up(offset: int) -> bool:
+            return is_raised(self._origin(offset)[1], fragment.baseline, fragment.size)
+
+        for digits in _DIGITS.finditer(self.text, start, end):
+            first, stop = digits.span()
+            if is_up(stop - 1) or (first == start and is_up(first)):
+                raised = list(filter(is_up, range(first, stop)))
+                if self._type(raised[0], raised[0] + 1)[0] < SMALL_TYPE * fragment.size:
+                    yield raised[0], raised[-1] + 1, Style.RAISED
+
+    def _emphasised(self, start: int, end: int) -> Iterator[Styled]:
+        for is_emphasised, run in groupby(_LETTERS.finditer(self.text, start, end), self._emphasis):
+            if is_emphasised:
+                words = list(run)
+                yield words[0].start(), words[-1].end(), Style.EMPHASISED
+
+    def _emphasis(self, word: re.Match[str]) -> bool:
+        name, flags = self.font_name, self.font_flags
+        size = raw.FPDFText_GetFontInfo(self.handle, self._index(word.start()), name, 256, flags)
+        return size > 0 and (bool(flags.value & _ITALIC) or _has_emphatic_name(name.value))
 
     def _is_wide(self, space: int, size: float) -> bool:
         """Some typesetters put a space of no width wherever a word could have been broken."""
@@ -202,22 +264,27 @@ class _PageReader:
             not is_printed or abs(self._origin(space + 1)[0] - self._origin(space)[0]) > 0.08 * size
         )
 
-    def _by_baseline(
-        self, start: int, end: int, size: float
-    ) -> Iterator[tuple[int, int, Fragment]]:
+    def _by_baseline(self, start: int, end: int, size: float) -> Iterator[Piece]:
         """Take apart lines that PDFium has run together."""
         while True:
             fragment, drop = self._fragment(start, end, size)
-            words = list(_WORD.finditer(self.text, start, end)) if abs(drop) > 0.8 * size else []
+            words = list(_WORD.finditer(self.text, start, end)) if abs(drop) > 0.5 * size else []
             top = fragment.baseline - max(drop, 0)
             cut = bisect_left(
                 words, True, key=lambda word: abs(self._origin(word.start())[1] - top) > 0.8 * size
             )
+            if cut > 1 and self._begins_line(words[cut - 1], words[cut - 2], top + 0.4 * size):
+                cut -= 1
             if not 0 < cut < len(words):
                 yield start, end, fragment
                 return
             yield start, words[cut - 1].end(), self._fragment(start, words[cut - 1].end(), size)[0]
             start = words[cut].start()
+
+    def _begins_line(self, word: re.Match[str], before: re.Match[str], below: float) -> bool:
+        """The raised number of a note is nearer to the line above than the rest of its line."""
+        across, down = self._origin(word.start())
+        return down > below and across < self._origin(before.end() - 1)[0]
 
     def _gutters(self, fragments: list[Fragment]) -> list[float]:
         """Where nearly all wide lines have a gap: the page was drawn row by row across columns."""
@@ -251,10 +318,10 @@ class _PageReader:
 
     def _by_column(
         self, start: int, end: int, whole: Fragment, gutters: list[float]
-    ) -> Iterator[Fragment]:
+    ) -> Iterator[Piece]:
         for word, following in pairwise(_WORD.finditer(self.text, start, end)):
             before, after = self._origin(word.end() - 1)[0], self._origin(following.start())[0]
             if after - before > 1.4 * whole.size and any(before < x < after for x in gutters):
-                yield self._fragment(start, word.end(), whole.size)[0]
+                yield start, word.end(), self._fragment(start, word.end(), whole.size)[0]
                 start = following.start()
-        yield self._fragment(start, end, whole.size)[0]
+        yield start, end, self._fragment(start, end, whole.size)[0]

@@ -4,6 +4,7 @@ import io
 import logging
 from collections.abc import Iterator
 from contextlib import closing
+from itertools import groupby
 from statistics import median
 
 import pypdfium2
@@ -13,7 +14,8 @@ from pdfminer.pdfinterp import PDFPageInterpreter, PDFResourceManager
 from pdfminer.pdfpage import PDFPage
 
 from ..errors import ReadError
-from .layout import Fragment, Page, is_visible
+from .document import Style, Styled
+from .layout import Fragment, Page, is_raised, is_visible
 from .pdfium import is_unread
 from .read_options import ReadOptions
 
@@ -52,7 +54,20 @@ def _fragments(item: LTItem, height: float) -> Iterator[Fragment]:
         if letters := [part for part in item if isinstance(part, LTChar) and part.upright]:
             baseline = height - median(letter.matrix[5] for letter in letters)
             size = median(letter.size for letter in letters)
-            yield Fragment(item.get_text().strip(), item.x0, item.x1, baseline, size)
+            raised = list(_raised(item, median(letter.y0 for letter in letters), size))
+            yield Fragment(item.get_text().rstrip(), item.x0, item.x1, baseline, size, raised)
     elif isinstance(item, LTContainer):
         for part in item:
             yield from _fragments(part, height)
+
+
+def _raised(line: LTTextLine, bottom: float, size: float) -> Iterator[Styled]:
+    def is_up(part: object) -> bool:
+        return isinstance(part, LTChar) and part.size < size and is_raised(-part.y0, -bottom, size)
+
+    at = 0
+    for up, parts in groupby(line, is_up):
+        text = "".join(part.get_text() for part in parts)
+        if up and text[:1].isdecimal():
+            yield at, at + len(text), Style.RAISED
+        at += len(text)

@@ -9,15 +9,17 @@ import msgspec
 from ..plumbing.json_text import json_bytes, json_line
 from ..words.others import others_follow
 from .labels import NAME_LABELS, ROLE_LABELS
+from .mention import Mention
 from .reference import FIELDS, Name, Reference
 from .result import Result
 
-VERSION = 2
-Record = TypeVar("Record", Result, Reference)
+VERSION = 3  # Version 2 has no mentions.
+Record = TypeVar("Record", Result, Reference, Mention)
 
 _NAME_KEYS = ("family", "given", "suffix", "literal")
-_FLAG_AND_TEXT_KEYS = ("et_al", "editors_et_al", "type", *FIELDS)
-_TEXT_KEYS = {"source", "text", *_NAME_KEYS, *FIELDS}
+_FLAG_AND_TEXT_KEYS = ("et_al", "editors_et_al", "type", *FIELDS, "note")
+_MENTION_KEYS = ("text", "page", "note", "locator", "reference", "context")
+_TEXT_KEYS = {"source", "text", "note", *_NAME_KEYS, *FIELDS}
 
 
 def to_line(result: Result) -> bytes:
@@ -34,7 +36,12 @@ def to_line(result: Result) -> bytes:
     opening = json_bytes({key: value for key, value in head.items() if value or key == "source"})
     # One reference at a time, so that a long list's records are never all in memory.
     references = b", ".join([json_bytes(to_record(reference)) for reference in result.references])
-    return b'%b, "references": [%b]}\n' % (opening.removesuffix(b"}"), references)
+    mentions = json_bytes(list(map(mention_record, result.mentions)))
+    return b'%b, "references": [%b], "mentions": %b}\n' % (
+        opening.removesuffix(b"}"),
+        references,
+        mentions,
+    )
 
 
 def from_line(line: bytes) -> Result:
@@ -45,6 +52,9 @@ def from_line(line: bytes) -> Result:
     result = _validated(record, Result)
     for reference in result.references:
         _complete(reference, version)
+    for mention in result.mentions:
+        if mention.reference not in range(len(result.references)):
+            mention.reference = None  # A user has taken references out.
     return result
 
 
@@ -87,6 +97,15 @@ def to_record(reference: Reference) -> dict[str, Any]:
     if reference.readings:
         record["readings"] = list(map(to_record, reference.readings))
     return record
+
+
+def mention_record(mention: Mention) -> dict[str, Any]:
+    record = {key: value for key in _MENTION_KEYS if (value := getattr(mention, key)) is not None}
+    return record | {"full": True} if mention.full else record
+
+
+def mention_from_record(record: dict[str, Any]) -> Mention:
+    return _validated(record, Mention)
 
 
 def _name_record(name: Name) -> dict[str, Any]:

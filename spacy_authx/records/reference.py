@@ -92,6 +92,7 @@ class Reference:
     translators: list[Name] = field(default_factory=list)
     container_authors: list[Name] = field(default_factory=list)
     confidence: float | None = None  # that the whole record is right
+    note: str | None = None  # the number of the note that first gives it
 
     def roles(self) -> Iterator[tuple[str, list[Name]]]:
         lists = self.authors, self.editors, self.translators, self.container_authors

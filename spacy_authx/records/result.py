@@ -1,9 +1,11 @@
 """The outcome for one input file."""
 
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any
 
 from ..errors import Status
+from .mention import Mention
 from .reference import Reference
 
 NO_TEXT_REMEDY = "Read it with --ocr, which needs Tesseract."
@@ -21,28 +23,57 @@ class Result:
     settings: dict[str, Any] = field(default_factory=dict, compare=False, repr=False)
     # What a relative `source` starts from, as seen from the folder of the batch's output.
     folder: str | None = field(default=None, compare=False, repr=False)
+    mentions: list[Mention] = field(default_factory=list)
 
     @classmethod
     def of(
-        cls, source: str, references: list[Reference], unread_pages: list[int], n_pages: int
+        cls,
+        source: str,
+        references: list[Reference],
+        mentions: list[Mention],
+        unread_pages: list[int],
+        n_pages: int,
     ) -> "Result":
         """With the status and message of a file that could be opened."""
-        result = cls(source, "ok", None, references, unread_pages)
-        if unread_pages:
-            result.message = unread_message(unread_pages)
+        result = cls(source, "ok", None, references, unread_pages, mentions=mentions)
+        remarks = [unread_message(unread_pages)] if unread_pages else []
+        if missing := _missing_numbers(references):
+            remarks.append(
+                f"The numbered list lacks {_as_ranges(missing)}. Check it beside its page."
+            )
+        result.message = " ".join(remarks) or None
         if not references:
             # A repository's cover sheet may be all the text that a scan has.
             is_scan = bool(unread_pages) and len(unread_pages) >= n_pages / 2
             result.status = "no_text" if is_scan else "no_references"
             result.message = result.message or (
-                "No references were found. If the file has one on each line, use `parse`."
+                "The notes cite no work in full."
+                if mentions
+                else "No references were found. If the file has one on each line, use `parse`."
             )
         return result
 
 
 def unread_message(pages: list[int]) -> str:
-    known = set(pages)
-    firsts = [page for page in pages if page - 1 not in known]
-    lasts = [page for page in pages if page + 1 not in known]
-    ranges = (f"{a}-{b}" if a < b else str(a) for a, b in zip(firsts, lasts, strict=True))
-    return f"No usable text on page {', '.join(ranges)}. {NO_TEXT_REMEDY}"
+    return f"No usable text on page {_as_ranges(pages)}. {NO_TEXT_REMEDY}"
+
+
+def _missing_numbers(references: list[Reference]) -> list[int]:
+    """Only in lists that mostly count on. One that begins far above 1 is an excerpt."""
+    labels = (own.label for own in references if own.origin == "list" and own.label)
+    numbers = [int(label) for label in labels if label.isdecimal() and len(label) < 6]
+    steps = [(a, b) for a, b in pairwise(numbers) if a < b]
+    if not steps or 2 * sum(b == a + 1 for a, b in steps) < len(steps):
+        return []
+    if numbers[0] <= 1 + len(numbers) // 4:
+        steps.append((0, numbers[0]))
+    gaps = {n for a, b in steps if b - a <= len(numbers) + 10 for n in range(a + 1, b)}
+    # A number that comes later is only out of order, unless a second list counts again.
+    return sorted(gaps if numbers.count(1) > 1 else gaps - set(numbers))
+
+
+def _as_ranges(numbers: list[int]) -> str:
+    known = set(numbers)
+    firsts = [number for number in numbers if number - 1 not in known]
+    lasts = [number for number in numbers if number + 1 not in known]
+    return ", ".join(f"{a}-{b}" if a < b else str(a) for a, b in zip(firsts, lasts, strict=True))

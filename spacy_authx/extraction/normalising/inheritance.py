@@ -10,7 +10,7 @@ from ...records.reference import Name, Reference
 _DASH = r"[-–—―‒−_]+"
 _LEADING_DASHES = re.compile(rf"(?:\[\w+\] ?|\d+\. )?((?:{_DASH}(?: ?[/,;&] ?| )?)+)[ .,]*")
 _JOINED = re.compile(r"[/,;&]|\b(?:and|und|et|with|mit|u)\b")
-_EDITED = re.compile(r"[(\[]?(?:eds?|hr?sg|hgg?)\b", re.IGNORECASE)
+_EDITED = re.compile(r"[(\[]?(?:eds?|editors?|hr?sg|hgg?|dir)\b", re.IGNORECASE)
 _SINGULAR = ("ders", "id", "ead")
 # More names than this are cut short. Else each "Dies." after a consortium would cost thousands.
 MAX_INHERITED = 100
@@ -21,25 +21,29 @@ class _Earlier(NamedTuple):
     is_cut_short: bool = False
 
 
-def inherit(references: Sequence[Reference], follows_on: Sequence[bool]) -> None:
-    """The references are those of one paper, in order. See `Passage.follows_on`."""
-    previous: dict[str, _Earlier] = {}
-    nobody, bulleted = _Earlier([]), False
-    for reference, follows in zip(references, follows_on, strict=True):
-        earlier = previous.get(reference.origin, nobody) if follows else nobody
-        dashes = _LEADING_DASHES.match(reference.text)
-        for reading in (reference, *reference.readings):
-            _resolve_words(reading, reading.authors, earlier)
-            # In "Weber, M.: Title. In: ders. (Hg.)", it is this reference's own author.
-            own = _Earlier(reading.authors, reading.et_al)
-            for names in (reading.editors, reading.translators, reading.container_authors):
-                _resolve_words(reading, names, own if own.names else earlier)
-            if dashes and earlier.names and not bulleted:
-                _resolve_dashes(reading, dashes, earlier)
-        leading = _leading_names(reference)
-        previous[reference.origin] = _Earlier(leading, reference.is_cut_short(leading))
+def inherit(entries: Sequence[Reference]) -> None:
+    """The entries are those of one paper's lists, in order."""
+    previous, bulleted = None, False
+    for reference in entries:
+        inherit_from(reference, previous, bulleted)
+        previous, leading = reference, _leading_names(reference)
         if leading and not leading[0].inherited:
-            bulleted = bool(dashes)
+            bulleted = bool(_LEADING_DASHES.match(reference.text))
+
+
+def inherit_from(reference: Reference, previous: Reference | None, bulleted: bool = False) -> None:
+    """In a list that is `bulleted`, a dash stands for nobody."""
+    leading = _leading_names(previous) if previous else []
+    earlier = _Earlier(leading, bool(previous and previous.is_cut_short(leading)))
+    dashes = _LEADING_DASHES.match(reference.text)
+    for reading in (reference, *reference.readings):
+        _resolve_words(reading, reading.authors, earlier)
+        # In "Weber, M.: Title. In: ders. (Hg.)", it is this reference's own author.
+        own = _Earlier(reading.authors, reading.et_al)
+        for names in (reading.editors, reading.translators, reading.container_authors):
+            _resolve_words(reading, names, own if own.names else earlier)
+        if dashes and earlier.names and not bulleted:
+            _resolve_dashes(reading, dashes, earlier)
 
 
 def _resolve_words(reference: Reference, names: list[Name], earlier: _Earlier) -> None:

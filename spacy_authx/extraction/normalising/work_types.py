@@ -5,7 +5,7 @@ import re
 from ...records.reference import Reference, WorkType
 
 # The model marks no fields in these.
-_UNDIVIDED = ("case", "law", "archival")
+UNDIVIDED = ("case", "law", "archival")
 _YEAR = re.compile(r"(?<![\d/-])(?<!§ )(?:1[5-9]|20)\d\d(?![\d/])|(?<=\d/)(?:19|20)\d\d\b(?!/)")
 _PARTIES = re.compile(r"[^,(\[]+ (?:v|vs|c|gegen)\.? \D+?(?=,? [(\[]?\d|, |\.?$)")
 
@@ -13,7 +13,7 @@ _PARTIES = re.compile(r"[^,(\[]+ (?:v|vs|c|gegen)\.? \D+?(?=,? [(\[]?\d|, |\.?$)
 def set_type(reference: Reference, work_type: WorkType) -> None:
     """Of a model that has learned the types."""
     reference.type = work_type
-    if work_type in _UNDIVIDED and all(label == "LABEL" for _, _, label in reference.spans):
+    if work_type in UNDIVIDED and all(label == "LABEL" for _, _, label in reference.spans):
         start = reference.spans[-1][1] if reference.spans else 0
         citation = reference.text[start:].lstrip("]). " if start else "").rstrip(".,; ")
         parties = _PARTIES.match(citation) if work_type == "case" else None

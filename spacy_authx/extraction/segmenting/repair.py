@@ -76,12 +76,6 @@ class Joiner:
     def join_range(self, start: int, end: int) -> Passage:
         return self.join(line_ranges(self.text, start, end))
 
-    def excerpt(self, note: Passage, start: int, end: int) -> Passage:
-        first, last = note.locate(start, end)
-        anchors = [(here - start, there) for here, there in note.anchors_within(start, end)]
-        page = self.document.page_at(first)
-        return Passage(note.text[start:end], [(0, first), *anchors], last, page, "note")
-
     def _up_to_break(self, before: str, after: str) -> str:
         """The text before a line break, ending as it must for the next line to follow."""
         word, first = before[before.rfind(" ") + 1 :], after[:1]

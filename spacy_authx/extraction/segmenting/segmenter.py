@@ -1,4 +1,4 @@
-"""Documents in, their reference sections and single references out."""
+"""Documents in; their lists, entries, notes and the citations in those out."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -10,6 +10,7 @@ from typing import Any, Literal, NamedTuple, get_args
 import numpy as np
 
 from ...chain.labeller import Labeller
+from ...chain.lattice import Lattice
 from ...chain.sequences import Sequences
 from ...chain.templates import Templates
 from ...errors import AuthxError
@@ -25,15 +26,22 @@ from ...names.lexicon import FINGERPRINT_OF_FORMAT_1, Lexicon
 from ...plumbing.archives import Arrays, pack, unpack
 from ...plumbing.packaged import LEXICON_FILE, SEGMENTER_FILE, SEGMENTER_LEXICON_FILE, packaged_file
 from ...readers.document import Document, Role
-from .gathering import Segmentation, gather, one_for_each_line
-from .notes import NOTE_LABELS, NoteTagger
+from ..tagging.encoder import Encoder
+from ..tagging.large import LargeEncoder
+from .dividing import divide
+from .finder import Finder
+from .gathering import Segmentation, gather, one_for_each_line, one_note_for_each_line
+from .linear_finder import LinearFinder
+from .notes import add_citations
+from .numbering import Numbering
+from .sifting import sift
 
-CONTENT, VERSION = "reference segmenter", 2
-_STAGES = ("lines", "lines_again", "one_line", "notes")
-_LABELS = {"lines": list(line_labels.NAMES), "notes": list(NOTE_LABELS)}
+CONTENT, VERSION = "reference segmenter", 3
+_STAGES = ("lines", "lines_again", "one_line")
+_LABELS = {"lines": list(line_labels.NAMES)}
 _ONE_LINE_BATCH = 200_000  # characters
 
-Input = Literal["auto", "paper", "references"]
+Input = Literal["auto", "paper", "references", "notes"]
 
 
 class Stage(NamedTuple):
@@ -49,13 +57,30 @@ class Segmenter:
     lines: Stage
     lines_again: Stage  # Its features come on top of the first pass's.
     one_line: Stage  # Is this string a reference?
-    notes: Stage
-    lexicon: Lexicon  # for the features of notes
+    finder: Finder | LinearFinder
 
-    def segment(self, documents: Sequence[Document], input: Input = "auto") -> list[Segmentation]:
+    def segment(
+        self,
+        documents: Sequence[Document],
+        input: Input = "auto",
+        large: LargeEncoder | None = None,
+    ) -> list[Segmentation]:
         """With "paper", a text of one line is not taken for a reference."""
         if checked(input) == "references":
             return [one_for_each_line(document) for document in documents]
+        if input == "notes":
+            found = list(map(one_note_for_each_line, documents))
+        else:
+            found = self._in_papers(documents, input)
+        add_citations(found, self.finder, large)
+        doubtful = [
+            n for n, own in enumerate(found) if input != "notes" and _is_doubtful(documents[n], own)
+        ]
+        for n, own in zip(doubtful, self._confirmed([found[n] for n in doubtful]), strict=True):
+            found[n] = own
+        return found
+
+    def _in_papers(self, documents: Sequence[Document], input: Input) -> list[Segmentation]:
         longer = self._lists_and_notes(list(filter(_has_structure, documents)))
         found = []
         for document in documents:
@@ -63,9 +88,9 @@ class Segmenter:
                 found.append(next(longer))
             else:
                 found.append(one_for_each_line(document) if input == "auto" else Segmentation())
-        doubtful = [n for n, own in enumerate(found) if _is_doubtful(documents[n], own)]
-        for n, own in zip(doubtful, self._confirmed([found[n] for n in doubtful]), strict=True):
-            found[n] = own
+        if isinstance(self.finder, Finder):
+            sift([own for own in found if own.document], self.finder)
+            divide(found, self.finder)
         return found
 
     def _confirmed(self, found: list[Segmentation]) -> Iterator[Segmentation]:
@@ -82,20 +107,28 @@ class Segmenter:
 
     def _lists_and_notes(self, documents: list[Document]) -> Iterator[Segmentation]:
         lines = Lines(documents)
-        labels, table = self._label(lines) if lines.texts else np.zeros(0, int), lines.table
-        rows = np.stack([labels, table["page"], table["start"], lines.starts, table["end"]], axis=1)
+        (labels, starts), table = self.label(lines), lines.table
+        rows = np.stack(
+            [labels, table["page"], lines.numbers, table["start"], starts, table["end"]], axis=1
+        )
         for document, (first, stop) in zip(documents, pairwise(lines.offsets), strict=True):
             if document.roles is not None:
                 roles = document.roles[lines.sources[first:stop]]
                 rows[first:stop, 0] = _labels_of_blocks(labels[first:stop], roles)
-            found, own_notes = gather(document, rows[first:stop].tolist())
-            if own_notes:
-                found.passages += list(
-                    self._note_tagger.new_works(document, own_notes, found.passages)
-                )
-            yield found
+            yield gather(document, rows[first:stop].tolist())
 
-    def _label(self, lines: Lines) -> np.ndarray:
+    def label(self, lines: Lines) -> tuple[np.ndarray, np.ndarray]:
+        """Each line's label, and where its text begins after a number or bullet."""
+        if not lines.texts:
+            return np.zeros(0, int), lines.starts
+        lattice = self._lattice(lines)
+        labels = lattice.best_labels()
+        numbering = Numbering(lines, labels)
+        if not numbering.allowed[np.arange(len(labels)), labels].all():
+            labels = lattice.restricted(numbering.allowed).best_labels()
+        return labels, numbering.starts
+
+    def _lattice(self, lines: Lines) -> Lattice:
         """In two passes: the second knows what the first found around each line."""
         attributes, offsets = LineAttributes(lines), lines.offsets
         first, second = self.lines.labeller, self.lines_again.labeller
@@ -104,7 +137,7 @@ class Segmenter:
         hindsight = Hindsight(attributes, guessed)
         more = second.index.find(self.lines_again.templates.hashes(hindsight, offsets))
         del attributes, hindsight  # In a long book, these hold the largest arrays.
-        return second.model.predict(Sequences(np.hstack([rows, more]), offsets)).best_labels()
+        return second.model.predict(Sequences(np.hstack([rows, more]), offsets))
 
     @cached_property
     def _first_rows(self) -> np.ndarray:
@@ -112,10 +145,9 @@ class Segmenter:
         rows = self.lines.labeller.index.find(self.lines_again.labeller.index.keys)
         return np.append(rows, np.int32(-1))
 
-    @cached_property
-    def _note_tagger(self) -> NoteTagger:
-        featurizer = Featurizer(self.notes.templates.templates, self.lexicon)
-        return NoteTagger(featurizer, self.notes.labeller)
+    @property
+    def lexicon(self) -> Lexicon:
+        return self.finder.featurizer.lexicon
 
     def to_files(self) -> dict[str, bytes]:
         settings: dict[str, Any] = {
@@ -124,9 +156,13 @@ class Segmenter:
             "lexicon": self.lexicon.fingerprint,
         }
         arrays = Arrays()
-        for name in _STAGES:
-            templates, labeller = getattr(self, name)
-            own_settings, own_arrays = labeller.parts()
+        parts = {
+            name: (stage.templates, stage.labeller.parts())
+            for name in _STAGES
+            for stage in [getattr(self, name)]
+        }
+        parts["notes"] = self.finder.featurizer.templates, self.finder.parts()
+        for name, (templates, (own_settings, own_arrays)) in parts.items():
             settings[name] = {**own_settings, "features": templates.templates}
             arrays |= {f"{name}/{key}": array for key, array in own_arrays.items()}
         files = {SEGMENTER_FILE: pack(CONTENT, VERSION, settings, arrays)}
@@ -139,9 +175,11 @@ class Segmenter:
         """The lexicon is opened only if it is not that of format 1."""
         settings, arrays, version = unpack(source, CONTENT, VERSION)
 
+        def arrays_of(name: str) -> Arrays:
+            return {key.removeprefix(f"{name}/"): array for key, array in arrays.items()}
+
         def stage(name: str) -> Stage:
-            own = {key.removeprefix(f"{name}/"): array for key, array in arrays.items()}
-            labeller = Labeller.from_parts(settings[name], own)
+            labeller = Labeller.from_parts(settings[name], arrays_of(name))
             return Stage(Templates(settings[name]["features"]), labeller)
 
         if version == 1 or settings["lexicon"] == FINGERPRINT_OF_FORMAT_1:
@@ -149,9 +187,16 @@ class Segmenter:
         else:
             lexicon = Lexicon.load(lexicon_source)
             lexicon.require_fingerprint(settings["lexicon"])
-        segmenter = cls(**{name: stage(name) for name in _STAGES}, lexicon=lexicon)
+        finder: Finder | LinearFinder
+        of_notes = settings["notes"]
+        featurizer = Featurizer(of_notes["features"], lexicon)
+        if "encoder" in of_notes:
+            finder = Finder(featurizer, Encoder.from_parts(of_notes["encoder"], arrays_of("notes")))
+        else:
+            finder = LinearFinder(featurizer, stage("notes").labeller)
+        segmenter = cls(**{name: stage(name) for name in _STAGES}, finder=finder)
         if version > 1:
-            require_unchanged(settings["labels"], _LABELS)
+            require_unchanged({"lines": settings["labels"]["lines"]}, _LABELS)
             require_unchanged(settings["attributes"], segmenter._digests())
         return segmenter
 
@@ -163,7 +208,7 @@ class Segmenter:
     def _digests(self) -> dict[str, str]:
         stages = self.lines, self.lines_again, self.one_line
         of_lines = {name for stage in stages for name in stage.templates.attributes}
-        of_notes = self._note_tagger.featurizer.digests(probe_texts())
+        of_notes = self.finder.featurizer.digests(probe_texts())
         return line_digests(of_lines, probe_documents()) | {
             f"{name} (in notes)": digest for name, digest in of_notes.items()
         }
@@ -180,7 +225,9 @@ def _has_structure(document: Document) -> bool:
 
 
 def _names_references_or_notes(document: Document) -> bool:
-    return document.roles is not None and bool((document.roles != Role.PARAGRAPH).any())
+    return document.roles is not None and bool(
+        np.isin(document.roles, (Role.REFERENCE, Role.NOTE)).any()
+    )
 
 
 def _is_doubtful(document: Document, found: Segmentation) -> bool:
@@ -192,10 +239,14 @@ def _is_doubtful(document: Document, found: Segmentation) -> bool:
 
 
 def _labels_of_blocks(labels: np.ndarray, roles: np.ndarray) -> np.ndarray:
-    """What the format knows goes before what the model guessed, and no block continues another."""
-    labels = labels.copy()
-    labels[labels == line_labels.LATER] = line_labels.FIRST
-    labels[labels == line_labels.NOTE_LATER] = line_labels.NOTE_FIRST
+    """What the format knows goes before what the model guessed."""
+    labels, begins = labels.copy(), roles != Role.LINE
+    labels[begins & (labels == line_labels.LATER)] = line_labels.FIRST
+    labels[begins & (labels == line_labels.NOTE_LATER)] = line_labels.NOTE_FIRST
+    if Role.NOTE in roles:
+        labels[np.isin(labels, (line_labels.NOTE_FIRST, line_labels.NOTE_LATER))] = (
+            line_labels.OTHER
+        )
     labels[roles == Role.REFERENCE] = line_labels.FIRST
     labels[roles == Role.NOTE] = line_labels.NOTE_FIRST
     return labels

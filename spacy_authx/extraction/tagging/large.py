@@ -4,6 +4,7 @@ import os
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -14,12 +15,14 @@ from ...words.tokens import Tokens
 if TYPE_CHECKING:
     from .bert import Bert
 
-CONTENT, VERSION = "BERT adapter", 1
+CONTENT, VERSION = "BERT adapter", 2  # Version 1 scores nothing in notes.
 BERT = "google-bert/bert-base-multilingual-cased"
 BERT_VARIABLE = "SPACY_AUTHX_BERT"
 BERT_FILES = ["config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json"]
-# On a CPU, BERT reads only the references of which the small encoder is less sure than this.
+# On a CPU, BERT reads only the texts of which the small encoder is less sure than this.
 SURE = 0.95
+# So two components of one pipeline share one BERT.
+_loaded: "WeakValueDictionary[tuple[str, bytes], Bert]" = WeakValueDictionary()
 
 
 class LargeEncoder:
@@ -32,14 +35,18 @@ class LargeEncoder:
         if bert:  # The command line reads no config, and finds it here.
             self._settings["folder"] = self._folder
         self.columns: list[str] = self._settings["columns"]
+        self.note_columns: list[str] = self._settings.get("note_columns", [])
         self.calibration: list[float] = self._settings["calibration"]
         self.share: float = self._settings["share"]  # of the scores; the rest is the small one's
 
     def __call__(self, tokens: Tokens) -> np.ndarray:
-        return self.load().predict(tokens)
+        return self.load().predict(tokens)[:, : len(self.columns)]
+
+    def in_notes(self, tokens: Tokens) -> np.ndarray:
+        return self.load().predict(tokens)[:, len(self.columns) :]
 
     def doubts(self, confidences: np.ndarray) -> np.ndarray:
-        """Which references it should read."""
+        """Which texts it should read."""
         from .bert import gpu
 
         return confidences < (np.inf if gpu() else SURE)
@@ -51,13 +58,17 @@ class LargeEncoder:
     def load(self) -> "Bert":
         from .bert import load_bert
 
+        key = self._folder, self._adapter["head.weight"].tobytes()
         if self._bert is None:
-            bert = load_bert(self._folder, self._settings["n_layers"], len(self.columns))
+            self._bert = _loaded.get(key)
+        if self._bert is None:
+            n_scores = len(self.columns) + len(self.note_columns)
+            bert = load_bert(self._folder, self._settings["n_layers"], n_scores)
             if self._settings["checksum"] != bert.checksum():
                 raise AuthxError(f"{self._folder} holds another model than {BERT}.")
             bert.adapt(self._adapter)
             bert.place()
-            self._bert = bert
+            self._bert = _loaded[key] = bert
         return self._bert
 
     def __getstate__(self) -> dict[str, Any]:

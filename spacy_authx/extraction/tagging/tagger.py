@@ -24,6 +24,7 @@ from ...records.reference import WorkType
 from ...words.tokens import Tokens
 from .confidence import calibrated, evidence
 from .decoding import Stretch, Units, decode
+from .emphasis import Ranges, penalties
 from .encoder import Encoder
 from .large import LargeEncoder
 from .schemes import Scheme, scheme_of_format_1
@@ -70,28 +71,35 @@ class Tagger:
         types = self.encoder.types if self.encoder else []
         return [*(label.name for label in self.scheme.labels), *types]
 
-    def analyse(self, texts: Sequence[str]) -> Analysis:
+    def analyse(self, texts: Sequence[str], emphasised: Sequence[Ranges] = ()) -> Analysis:
         """Memory grows with the texts: pass them in `batches`."""
         tokens, hashes = self.featurizer(texts)
         if not self.encoder:
             lattice = self.labeller.lattice(hashes, tokens.offsets)
             return Analysis(tokens, lattice, [None] * len(texts), lattice.best_probabilities)
         scores = self.encoder(hashes, tokens.offsets)
-        small = self._analysis(tokens, hashes, scores, self.encoder.calibration)
+        lost = penalties(tokens, emphasised, self.scheme) if any(emphasised) else None
+        small = self._analysis(tokens, hashes, scores, lost, self.encoder.calibration)
         if not self.large or not (doubtful := self.large.doubts(small.confidences)).any():
             return small
         rows = doubtful[tokens.owners]
         second_opinion = self.large(Tokens(list(compress(texts, doubtful))))
         scores[rows] += self.large.share * (second_opinion - scores[rows])
-        large = self._analysis(tokens, hashes, scores, self.large.calibration)
+        large = self._analysis(tokens, hashes, scores, lost, self.large.calibration)
         return large._replace(confidences=np.where(doubtful, large.confidences, small.confidences))
 
     def _analysis(
-        self, tokens: Tokens, hashes: np.ndarray, scores: np.ndarray, calibration: list[float]
+        self,
+        tokens: Tokens,
+        hashes: np.ndarray,
+        scores: np.ndarray,
+        lost: np.ndarray | None,
+        calibration: list[float],
     ) -> Analysis:
         assert self.encoder
         n_labels = scores.shape[1] - len(self.encoder.types)
-        lattice = self.labeller.lattice(hashes, tokens.offsets, scores[:, :n_labels])
+        by_label = scores[:, :n_labels] if lost is None else scores[:, :n_labels] - lost
+        lattice = self.labeller.lattice(hashes, tokens.offsets, by_label)
         by_type = mean_of_each(scores[:, n_labels:], tokens.offsets)
         best = zip(by_type.argmax(axis=1).tolist(), np.diff(tokens.offsets).tolist(), strict=True)
         types = [self.encoder.types[column] if n_tokens else None for column, n_tokens in best]

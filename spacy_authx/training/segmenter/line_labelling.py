@@ -1,21 +1,18 @@
 """Label a paper's lines from its known references. EXCITE marks no notes, so rules guess those."""
 
-import re
-from bisect import bisect_left
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
-from ...extraction.segmenting.repair import Joiner
 from ...features import line_labels
 from ...features.line_attributes import NUMBERED_FOOT, LineAttributes
 from ...features.line_cues import Heading
 from ...features.lines import Lines
 from ...readers.document import Document
-from ...records.labelled import LabelledText, Mark
-from .alignment import Aligner, Found
+from ...records.labelled import LabelledText
+from .alignment import Aligner
 
 # Sets of labels, as bits.
 FIRST, LATER = 1 << line_labels.FIRST, 1 << line_labels.LATER
@@ -23,9 +20,6 @@ NOTE_FIRST, NOTE_LATER = 1 << line_labels.NOTE_FIRST, 1 << line_labels.NOTE_LATE
 OTHER = 1 << line_labels.OTHER | 1 << line_labels.INTERRUPTION
 NOTE = NOTE_FIRST | NOTE_LATER
 ANY = OTHER | FIRST | LATER | NOTE
-_FULL = re.compile(
-    r"Hr?s?g\.|\beds?\.|\b[Ii]n ?:|Verlag|Press|\d\): |[,.] [A-Z]\w+ \d{4}[,.]|http|www|, [A-Z]\."
-)
 
 
 @dataclass
@@ -33,7 +27,6 @@ class LabelledDocument:
     document: Document
     allowed: np.ndarray  # for each of the paper's lines, a set of labels
     weight: float = 1.0
-    notes: list[LabelledText] = field(default_factory=list)
 
 
 def label_typeset(
@@ -48,7 +41,7 @@ def label_typeset(
                 allowed[found.lines], allowed[found.lines[0]] = later, first
             elif len(text) > 25:
                 return None
-    return _on_all_lines(lines, allowed)
+    return on_all_lines(lines, allowed)
 
 
 def label_gold(
@@ -60,20 +53,14 @@ def label_gold(
     guessed, marked = allowed & OTHER == 0, (attributes.marker > 0) & (attributes.counting > 0)
     # Long ones first, so that a short one is not found inside another.
     gold = sorted(gold, key=lambda reference: -len(reference.text))
-    placed = [
-        (found, reference)
-        for reference in gold
-        if (found := aligner.take(reference.text, last=not cites_in_notes))
-    ]
-    in_notes = []
-    for found, reference in sorted(placed, key=lambda pair: pair[0].start):
+    placed = [aligner.take(reference.text, last=not cites_in_notes) for reference in gold]
+    for found in sorted(filter(None, placed), key=lambda own: own.start):
         first = found.lines[0]
         after_note = allowed[first - 1] & OTHER == 0 and allowed[first - 1] & NOTE
         looks_noted = marked[first] or not found.begins_line or after_note
         if cites_in_notes and (
             guessed[first] or (looks_noted and attributes.section[first] != Heading.REFERENCES)
         ):
-            in_notes.append((found, reference))
             allowed[found.lines] = np.where(marked[found.lines], NOTE_FIRST, NOTE_LATER)
             if found.begins_line or attributes.marker[first] > 0:
                 allowed[first] |= NOTE_FIRST
@@ -85,15 +72,7 @@ def label_gold(
         if not shared:
             allowed[first] = FIRST if found.begins_line else FIRST | LATER
     _forgive_omissions(allowed, attributes)
-    labelled = _on_all_lines(lines, allowed)
-    notes = _notes(lines, allowed, in_notes)
-    # Beside a list, notes are unlabelled. Those with no sign of a full citation teach commentary.
-    labelled.notes = (
-        notes
-        if in_notes
-        else [replace(n, weight=0.3) for n in notes if not _FULL.search(n.text)][:20]
-    )
-    return labelled
+    return on_all_lines(lines, allowed)
 
 
 def _guessed_notes(attributes: LineAttributes) -> np.ndarray:
@@ -124,30 +103,7 @@ def _forgive_omissions(allowed: np.ndarray, attributes: LineAttributes) -> None:
             allowed[between[(attributes.edge[between] == 0) & (attributes.gap[between] < 3)]] = ANY
 
 
-def _notes(
-    lines: Lines, allowed: np.ndarray, cited: list[tuple[Found, LabelledText]]
-) -> list[LabelledText]:
-    """The text of each note, with a mark around each citation that has a title."""
-    groups: list[list[tuple[int, int]]] = []
-    for n in np.flatnonzero((allowed & NOTE > 0) & (allowed & OTHER == 0)).tolist():
-        if allowed[n] & NOTE_FIRST or not groups:
-            groups.append([(lines.starts[n], lines.table["end"][n])])
-        else:
-            groups[-1].append((lines.table["start"][n], lines.table["end"][n]))
-    joiner, notes = Joiner(lines.documents[0]), []
-    for note in map(joiner.join, groups):
-        sources = [note.locate(at, at + 1)[0] for at in range(len(note.text))]
-        marks = [
-            Mark(bisect_left(sources, found.start), bisect_left(sources, found.end), "CITATION")
-            for found, reference in cited
-            if note.start <= found.start + 4 and found.start < note.end
-            if any(mark.label in ("TITLE", "CONTAINER") for mark in reference.marks)
-        ]
-        notes.append(LabelledText(note.text, tuple(marks)))
-    return notes
-
-
-def _on_all_lines(lines: Lines, allowed: np.ndarray) -> LabelledDocument:
+def on_all_lines(lines: Lines, allowed: np.ndarray) -> LabelledDocument:
     [document] = lines.documents
     everywhere = np.full(len(document.lines), OTHER)
     everywhere[lines.sources] = allowed

@@ -1,4 +1,4 @@
-"""Fit the line tagger and the note tagger."""
+"""Fit the taggers of lines."""
 
 from collections.abc import Sequence
 
@@ -12,17 +12,12 @@ from ...chain.other_models import build_maxent
 from ...chain.positions import Runs
 from ...chain.sequences import offsets_of
 from ...chain.templates import Templates
-from ...extraction.segmenting import notes
 from ...extraction.segmenting.segmenter import Stage
 from ...features import line_labels
-from ...features.featurizer import Featurizer
 from ...features.hindsight import Hindsight
 from ...features.line_attributes import LineAttributes
 from ...features.lines import Lines
 from ...features.wording import Wording
-from ...names.lexicon import Lexicon
-from ...records.labelled import LabelledText
-from ...words.kinds import Kind, kinds_of
 from .line_labelling import OTHER, LabelledDocument
 
 LINE_FEATURES = [
@@ -56,13 +51,14 @@ LINE_FEATURES = [
     "cited_around medium", "label called medium", "label first_kind", "lead first_kind",
     "edge close@-2", "edge@-1 end1@-2", "edge close@-1", "width firsts_after indent_peers",
     "width clues_around", "looks_first step@1 step indent", "medium start3", "medium after_names",
-    "medium verbs", "doubled first_kind",
+    "medium verbs", "doubled first_kind", "raised size counting", "raised foot",
+    "serials_near", "serials_near lists",
 ]  # fmt: skip
 HINDSIGHT_FEATURES = [
     "indent_habit", "gap_habit", "room_habit", "stop_habit", "start_habit", "label_habit",
     "aligned medium", "begins_alike", "so_far looks_first", "distance", "distance looks_first",
     "list_size distance", "list_rank list_heading", "list_size list_rank", "list_cited list_rank",
-    "list_order list_size", "resumes",
+    "list_order list_size", "resumes", "left_open", "left_open medium",
 ]  # fmt: skip
 ONE_LINE_FEATURES = [
     "", "first_word", "second_word", "start1", "start2", "start4", "names_length after_names",
@@ -70,19 +66,6 @@ ONE_LINE_FEATURES = [
     "prose length", "punctuation length", "digits length", "clues length", "longest_prose",
     "verbs length", "verbs clues",
     "prose punctuation", "looks_first longest_prose",
-]  # fmt: skip
-NOTE_FEATURES = [
-    "", "word", "word@-1", "word@-2", "word@1", "before word", "word@-1 before",
-    "before kind after",
-    "kind@-1 before kind", "kind after kind@1", "kind@-2 before@-1 kind@-1 before", "kind@1 kind@2",
-    "kind after kind@1 after@1 kind@2", "before leaning leaning@1", "leaning@-1 before",
-    "match before",
-    "position", "remaining", "enclosed before", "landmark before", "next_landmark", "year_ahead",
-    "year_ahead phrase_place phrase_names", "phrase_start",
-    "phrase_pattern phrase_place phrase_after",
-    "phrase_contents phrase_length", "previous_phrase phrase_before", "phrase_after next_phrase",
-    "clause_contents clause_before", "clause_after next_clause", "landmark clauses_since",
-    "names_follow names_precede",
 ]  # fmt: skip
 VARIANCE = 0.3
 PAPERS_IN_BATCH = 200
@@ -141,28 +124,6 @@ def fit_one_line(texts: Sequence[str], are_references: Sequence[bool]) -> Stage:
     gold = np.where(are_references, line_labels.FIRST, line_labels.OTHER)
     _fit(labeller, Likelihood.of_labels(labeller.encode(hashes, offsets), gold, 2), "One line", 200)
     return Stage(templates, labeller)
-
-
-def fit_notes(texts: Sequence[LabelledText], lexicon: Lexicon) -> Stage:
-    tokens, hashes = Featurizer(NOTE_FEATURES, lexicon)([note.text for note in texts])
-    inside, begins = np.zeros((2, len(tokens) + 1), bool)
-    for note, origin in zip(texts, tokens.text_starts, strict=False):
-        for start, end, _ in note.marks:
-            first, stop = (
-                tokens.ends.searchsorted(origin + start, "right"),
-                tokens.starts.searchsorted(origin + end),
-            )
-            inside[first:stop], begins[first] = True, first < stop
-    inside, begins = inside[:-1], begins[:-1]
-    dated = Runs(begins | ~inside).count_so_far(kinds_of(tokens) == Kind.YEAR) > 0
-    gold = np.select(
-        [begins, ~inside, dated], [notes.BEGINS, notes.OUTSIDE, notes.DATED], notes.UNDATED
-    )
-    labeller = Labeller.untrained(build_crf(), notes.LEGAL, frequent_features([hashes], 3, 40_000))
-    term = Likelihood.of_labels(labeller.encode(hashes, tokens.offsets), gold, len(notes.LEGAL) - 1)
-    term.weight = np.array([note.weight for note in texts])
-    _fit(labeller, term, "Notes", 120)
-    return Stage(Templates(NOTE_FEATURES), labeller)
 
 
 def _fit(labeller: Labeller, term: Likelihood, title: str, max_steps: int) -> None:

@@ -1,0 +1,145 @@
+"""What the encoders learn the finding of citations from, and in which shares."""
+
+import random
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from scripts.corpora.measured import letters_of
+from scripts.corpora.partial import read_sentences_of_decisions, read_templates
+from scripts.corpora.stock import real_stock
+from scripts.corpora.tei import read_footnotes
+from scripts.corpora.wild import extents_of
+from scripts.encoders.lessons import Course, NoteLesson, Source
+from scripts.encoders.material import Material
+from scripts.encoders.note_varying import NoteVarier
+from scripts.invent.lookalikes import SUBHEADINGS, invent_lookalikes
+from scripts.marked import cropped, joined, marked
+from spacy_authx.extraction.extractor import Extractor
+from spacy_authx.extraction.segmenting.repair import Joiner
+from spacy_authx.records.labelled import LabelledText, Mark
+
+LONGEST = 900  # characters, for BERT
+N_LINES, N_LOOKALIKES, N_RUN_TOGETHER = 3500, 3000, 3000
+LINES_OF_PROSE = 6
+# Prose with this may hold a full citation, which nothing would mark.
+_IMPRINT = re.compile(r"http|www\.|Hr?sg\.|\b[Ii]n: |Verlag|Press\b|ISBN|Urteil|Zitierung|Citation")
+_CITES = re.compile(r"cfr|ivi,|ibid|cit\.|si veda", re.IGNORECASE)
+
+
+@dataclass
+class NoteMaterial:
+    references: Material
+    rendered: list[LabelledText]  # citations in notes' styles; the short ones have no type
+
+    @cached_property
+    def real(self) -> list[LabelledText]:
+        return extents_of(item for item in self.references.kept if item["kind"] == "note")
+
+    @cached_property
+    def invented(self) -> list[LabelledText]:
+        return extents_of(item for item in self.references.data.invented if item["kind"] == "note")
+
+    def for_teacher_to_label(self) -> list[LabelledText]:
+        """The papers' other notes, and lines of Italian notes."""
+        data, chance = self.references.data, random.Random(0)
+        of_papers = {note.text for paper in data.papers for note in paper.notes}
+        lines = [text for text in data.notes if text not in of_papers and _CITES.search(text)]
+        texts = [text for text in data.notes if text in of_papers]
+        texts += chance.sample(lines, N_LINES)
+        known = {letters_of(item["text"])[:40] for item in data.wild + data.own}
+        return [LabelledText(text) for text in texts if letters_of(text)[:40] not in known]
+
+    def for_teacher(self) -> Course:
+        sources = [Source(self.real, 46, swaps=0.35), Source(self.invented, 34, swaps=0.35)]
+        sources += self._small_sources(1.0)
+        return Course(sources, self._varier([]), 12, 32, NoteLesson, LONGEST)
+
+    def for_student(self, taught: list[LabelledText], references: list[LabelledText]) -> Course:
+        sources = [
+            Source(self.real, 27, swaps=0.7),
+            Source(self.invented, 23, swaps=0.7),
+            Source(taught, 22, swaps=0.5, may_be_wrong=True),
+            *self._small_sources(1.4),
+        ]
+        return Course(sources, self._varier(references), 64, 100, NoteLesson, 3 * LONGEST)
+
+    def _small_sources(self, scale: float) -> list[Source]:
+        data, chance = self.references.data, random.Random(0)
+        labelled, measured = data.folder / "labelled", data.measured
+        entries = extents_of(item for item in self.references.kept if item["kind"] == "entry")
+        stock = real_stock(data.names, data.excite)
+        lookalikes = [invent_lookalikes(stock, chance, 6) for _ in range(N_LOOKALIKES)]
+        others = [
+            text
+            for heading, lines in lookalikes
+            for text in (*lines[:3], " ".join(lines[3 : chance.randint(4, 6)]))
+        ]
+        others += (SUBHEADINGS + [heading for heading, _ in lookalikes[:100]]) * 5
+        sources = [
+            (read_templates(data.folder / "records/note-templates.jsonl.gz"), 4, 1.0, True),
+            (measured.without(read_footnotes(labelled / "mpilhlt-footnotes")), 1.5, 0.3, True),
+            (read_sentences_of_decisions(labelled / "german-ler.jsonl.gz"), 2.5, 0.3, True),
+            ([own for own in self.prose if own.marks], 4, 0.15, True),
+            ([own for own in self.prose if not own.marks], 5, 0.0, True),
+            ([_chain(chance) for _ in range(200)], 3, 1.0, False),
+            (entries, 5, 0.0, False),
+            ([_run_together(entries, chance) for _ in range(N_RUN_TOGETHER)], 3, 0.0, False),
+            (list(map(LabelledText, others)), 5, 0.0, False),
+        ]
+        return [Source(texts, share * scale, *rest) for texts, share, *rest in sources]
+
+    def _varier(self, taught: list[LabelledText]) -> NoteVarier:
+        shorts = [
+            own.text[start:end]
+            for own in self.real + self.invented
+            for start, end, label in own.marks
+            if label == "SHORT"
+        ]
+        shorts += [own.text for own in self.rendered if not own.types][: len(shorts) // 2]
+        full = [self.references.of_notes] * 5 + [[own for own in self.rendered if own.types]] * 2
+        full += [self.references.real, taught or self.references.real]
+        return NoteVarier(self.references.varier(taught), full, shorts)
+
+    @cached_property
+    def prose(self) -> list[LabelledText]:
+        """Notes that explain are like a paper's prose, whose citations the list of works shows."""
+        extractor, texts = Extractor.load(), []
+        for paper in self.references.data.papers:
+            if not paper.sections:
+                continue
+            [found], joiner = extractor.parse([paper]), Joiner(paper.document)
+            spans = sorted({own.span for own in found.mentions if own.note is None})
+            before_list = [line for line in paper.prose if line[1] < paper.sections[-1][0]]
+            for at in range(0, len(before_list), LINES_OF_PROSE):
+                passage = joiner.join(before_list[at : at + LINES_OF_PROSE])
+                inside = [own for own in spans if own[0] < passage.end and own[1] > passage.start]
+                marks = (Mark(*passage.place(*own), "SHORT") for own in inside)
+                texts.append(_whole_sentences(LabelledText(passage.text, tuple(marks))))
+        return [text for text in texts if not _IMPRINT.search(text.text)]
+
+
+def _whole_sentences(text: LabelledText) -> LabelledText:
+    """A table has none, and stays whole."""
+    found = re.search(r"(?<=\w\w\w\. )[A-ZÄÖÜ].{60,}[\w)]\.(?= [A-ZÄÖÜ])", text.text)
+    return cropped(text, *found.span()) if found else text
+
+
+def _chain(chance: random.Random) -> LabelledText:
+    """Slots with nothing but a sign or a word between them."""
+    joint = chance.choice(["; ", "; ", "; ", ". ", " ; ", "; see also ", "; vgl. auch ", " und "])
+    slots = [marked("x", "SLOT"), joint] * chance.randint(2, 7)
+    return joined([chance.choice(["", "", "See ", "Vgl. ", "Voir "]), *slots[:-1], "."])
+
+
+def _run_together(entries: Sequence[LabelledText], chance: random.Random) -> LabelledText:
+    """Several entries of a list on one line, perhaps lettered as in chemistry."""
+    letter = chance.choice(["", "", "", "", "({}) ", "{}) "])
+    joint, pieces = chance.choice([" ", " ", " ", "; ", " - "]), list[str | LabelledText]()
+    for own in "abcd"[: chance.choice([2, 2, 2, 3, 4])]:
+        entry = chance.choice([e for e in chance.sample(entries, 9) if e.marks] or entries)
+        start, end, _ = next(iter(entry.marks), Mark(0, len(entry.text), ""))
+        text = entry.text[start:end].rstrip(". ") + ("" if joint == "; " else ".")
+        pieces += [joint if pieces else "", letter.format(own), marked(text, "FULL")]
+    return joined(pieces)

@@ -1,0 +1,60 @@
+"""Put other citations into a labelled note, so that its commentary is seen beside many."""
+
+import random
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from scripts.encoders.varying import Varier
+from scripts.marked import marked, spliced
+from spacy_authx.records.labelled import LabelledText
+
+_CAPITALISED = re.compile(r"\b[A-ZÄÖÜ][a-zäöüßé]{3,}\b")
+# Of a short citation, these are no names.
+_POINTERS = re.compile(r"Eb[de]|Ibid|Idem|Ders|Dies|Anm|Fuß|Seite|Supra|Band")
+
+
+@dataclass
+class NoteVarier:
+    varier: Varier
+    full: Sequence[Sequence[LabelledText]]  # Each of these pools is drawn from as often.
+    short: Sequence[str]
+
+    def __call__(self, note: LabelledText, chance: random.Random, swaps: float) -> LabelledText:
+        if chance.random() >= swaps:
+            return note
+        for start, end, label in sorted(note.marks, reverse=True):
+            if label == "SLOT" or (label in ("FULL", "SHORT") and chance.random() < 0.7):
+                is_full = label != "SHORT" if chance.random() < 0.75 else chance.random() < 0.6
+                text = self._full(chance) if is_full else self._short(chance)
+                text = text.rstrip(".,; ") + "." * (note.text[end - 1] == ".")
+                note = spliced(note, start, end, marked(text, "FULL" if is_full else "SHORT"))
+        return note
+
+    def _full(self, chance: random.Random) -> str:
+        reference = chance.choice(chance.choice(self.full))
+        reference = self.varier.with_other_values(reference, chance)
+        key_end = max((end for _, end, label in reference.marks if label == "LABEL"), default=0)
+        return reference.text[key_end:].lstrip("]).:=–—_- ") or reference.text
+
+    def _short(self, chance: random.Random) -> str:
+        if chance.random() < 0.25:
+            return _shortened(chance.choice(chance.choice(self.full)), chance) or "Ibid."
+        text = chance.choice(self.short)
+        name = _CAPITALISED.match(text)
+        if name and not _POINTERS.match(text) and chance.random() < 0.6:
+            return chance.choice(self.varier.people)[0] + text[name.end() :]
+        return text
+
+
+def _shortened(reference: LabelledText, chance: random.Random) -> str:
+    """Its first name, its title or the start of that, and perhaps a page."""
+    values = {label: reference.text[start:end] for start, end, label in reversed(reference.marks)}
+    name, title = values.get("FAMILY") or values.get("CORPORATE_AUTHOR"), values.get("TITLE")
+    if not title:
+        return ""
+    title = " ".join(re.split("[:.]", title)[0].split()[: chance.choice([2, 4, 12])])
+    if not name or not reference.types & {"book", "report", "thesis"}:
+        title = chance.choice(["“{}”", "“{}”", "‘{}’", "„{}“", "« {} »"]).format(title)
+    page = chance.choice(["", "", ", {}", ", p. {}", ", S. {}"]).format(chance.randint(2, 400))
+    return f"{name}, {title}{page}" if name and chance.random() < 0.8 else title + page

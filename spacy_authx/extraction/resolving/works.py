@@ -1,0 +1,90 @@
+"""The works of one paper, by the words through which a citation can name them."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import lru_cache
+
+from ...records.reference import Name, Reference
+from ...words.rare_words import RareWordIndex
+
+_WORD = re.compile(r"[^\W\d_]+|\d+")
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_UMLAUT = re.compile("(?<=[aou])e")
+YEAR = re.compile(r"(?<!\d)(1[4-9]\d\d|20\d\d)([a-z]\b)?(?!\d)")
+# They join or frame names and titles, and tell no work from another.
+_MINOR = """and und et e y u a al ua others alii hrsg hg hgg ed eds dir in im zu zur zum fur der die
+    das des dem den ein eine von van vom de del della di da do dos du la le les l d il el of the an
+    for on to s jr ten ter"""
+
+
+@lru_cache(1 << 16)
+def folded(word: str) -> str:
+    """Without case and accents, so that "MÜLLER", "Mueller" and "Muller" are one."""
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", word.casefold().replace("ı", "i")))
+    return _UMLAUT.sub("", bare)
+
+
+MINOR_WORDS = frozenset(map(folded, _MINOR.split()))
+
+
+def words_of(text: str | None) -> list[str]:
+    return list(map(folded, _WORD.findall(text or "")))
+
+
+def telling_words(text: str | None) -> list[str]:
+    return [word for word in words_of(text) if word not in MINOR_WORDS]
+
+
+class Work:
+    def __init__(self, reference: Reference, number: int, start: int) -> None:
+        """`number` is its place among the references, and `start` that in the paper's text."""
+        self.reference, self.number, self.start = reference, number, start
+        self.leading = reference.authors or reference.editors
+        self.has_many_names = len(self.leading) > 2 or reference.is_cut_short(self.leading)
+        self.title = telling_words(reference.title)
+        self.words = {*words_of(reference.text), *words_of(reference.label)}
+        self.names = {word for name in reference.all_names() for word in _name_words(name)}
+        # What a citation begins with: the first name or, in its absence, the text's first word.
+        first = _name_words(self.leading[0]) if self.leading else []
+        self.first = set(first or telling_words(reference.text[:40])[:1])
+        self.first.update(word for word in words_of(reference.label) if word.isalpha())
+        self.words |= self.names
+        dated = YEAR.findall(reference.text)
+        self.years = {year for year, _ in dated}
+        self.year = reference.year or next((year for year, _ in dated), None)
+        self.letter = next((letter for year, letter in dated if year == self.year and letter), None)
+        # A body's report may be cited by the year in its title, and a reprint by its first.
+        others = self.years if not any(name.family for name in self.leading) else set()
+        others = others - {(reference.accessed or "")[:4]} | set(
+            words_of(reference.original_year)[:1]
+        )
+        self.cited_years = {self.year, *others}
+
+
+def _name_words(name: Name) -> list[str]:
+    """A body is also known by its initials."""
+    words = telling_words(name.family or name.literal) or words_of(name.family)
+    initials = "".join(word[0] for word in words) if name.literal and len(words) > 1 else ""
+    return [*words, initials] if len(initials) > 1 else words
+
+
+class Works:
+    def __init__(self) -> None:
+        self.all: list[Work] = []
+        self.by_name: dict[str, list[Work]] = defaultdict(list)
+        self.by_first_and_year: dict[tuple[str, str | None], list[Work]] = defaultdict(list)
+        self._by_words = RareWordIndex[Work](n_rarest=4)
+
+    def add(self, work: Work) -> None:
+        self.all.append(work)
+        self._by_words.add(work.words, work)
+        for word in work.names | work.first:
+            self.by_name[word].append(work)
+        for word in work.first:
+            for year in work.cited_years:
+                self.by_first_and_year[word, year].append(work)
+
+    def with_words(self, words: Iterable[str]) -> list[Work]:
+        return self._by_words.candidates(words)

@@ -1,0 +1,77 @@
+"""Take out what is set like an entry and is none: a subheading, an index, a list of addresses."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
+from functools import partial
+from itertools import groupby, takewhile
+from operator import itemgetter
+
+from ...chain.sequences import mean_of_each
+from ...features.featurizer import batches
+from ..passage import Passage
+from .dividing import YEAR, YEAR_OR_LINK
+from .finder import OUTSIDE, Finder, citations
+from .gathering import Segmentation
+
+SAMPLE = 5  # entries of a section, by which it is judged
+LAST = 3  # entries of a section, which may be what follows the list
+LONGEST = 2000  # characters of an entry that are judged
+# An entry fails if it has no full citation, and citations of any sort fill less of it than this.
+LEAST_CITED = 0.35
+# With a smaller share of failures a section is sound, and with a larger one it goes whole.
+SOUND, UNSOUND = 0.3, 0.7
+
+
+def sift(found: Sequence[Segmentation], finder: Finder) -> None:
+    """A sample of each section is judged, and its last and undated entries; or else all."""
+    sections = [
+        list(entries)
+        for own in found
+        for _, entries in groupby(own.guessed(), partial(_section_of, own))
+    ]
+    samples = [entries[:: len(entries) // SAMPLE + 1] for entries in sections]
+    failed = _failures((entry for sample in samples for entry in sample), finder)
+    suspects: list[Passage] = []
+    for entries, sample in zip(sections, samples, strict=True):
+        is_sound = _share(sample, failed) < SOUND
+        suspects += (own for own in entries if not is_sound or not YEAR.search(own.text))
+        suspects += entries[-LAST:] if is_sound else ()
+    failed |= _failures(suspects, finder)
+    dropped = {id(entry) for entries in sections for entry in _dropped(entries, failed)}
+    for own in found if dropped else ():
+        own.passages = [entry for entry in own.passages if id(entry) not in dropped]
+        own.sections = [
+            own.sections[n] for n in sorted({_section_of(own, e) for e in own.passages})
+        ]
+
+
+def _section_of(found: Segmentation, entry: Passage) -> int:
+    return bisect_right(found.sections, entry.start, key=itemgetter(0)) - 1
+
+
+def _share(entries: list[Passage], failed: set[str]) -> float:
+    return sum(entry.text in failed for entry in entries) / len(entries)
+
+
+def _dropped(entries: list[Passage], failed: set[str]) -> list[Passage]:
+    share = _share(entries, failed)
+    if share > UNSOUND:
+        return entries
+    if share >= SOUND:
+        return [entry for entry in entries if entry.text in failed]
+    # Within a sound list, a number, a year or a link outweighs the model's doubt.
+    doubted = [entry for entry in entries if entry.text in failed and not entry.label]
+    last = takewhile(lambda entry: entry.text in failed and not entry.label, reversed(entries))
+    return [*last, *(entry for entry in doubted if not YEAR_OR_LINK.search(entry.text))]
+
+
+def _failures(entries: Iterable[Passage], finder: Finder) -> set[str]:
+    texts, failed = [entry.text for entry in entries], set()
+    for batch in batches(texts):
+        tokens, lattice = finder.analyse([text[:LONGEST] for text in texts[batch]])
+        outside = mean_of_each(lattice.marginals, tokens.offsets)[:, OUTSIDE]
+        found = citations(tokens, lattice.best_labels())
+        for text, share, own in zip(texts[batch], outside, found, strict=True):
+            if 1 - share < LEAST_CITED and not any(cited.is_full for cited in own):
+                failed.add(text)
+    return failed
