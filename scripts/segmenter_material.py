@@ -71,8 +71,9 @@ def _vary(paper: Manuscript, stock: Stock, notes: Sequence[str], chance: random.
         paper.notes = chance.sample(notes, len(paper.notes))
     if chance.random() < 0.25:
         paper.references = made_odd(paper.references, chance)
-    if (roll := chance.random()) < 0.2:
-        invent = invent_lookalikes if roll < 0.13 else invent_series
+    if (roll := chance.random()) < 0.06:
+        # With more, the model ends real lists too early. The finder takes out what it lets in.
+        invent = invent_lookalikes if roll < 0.03 else invent_series
         paper.back_heading, paper.back_matter = invent(stock, chance, chance.randint(3, 12))
 
 

@@ -9,6 +9,7 @@ from scripts.encoders.varying import Varier
 from scripts.marked import marked, spliced
 from spacy_authx.records.labelled import LabelledText
 
+_QUOTE = re.compile("(?<=[,.:] )[“„«‘]")
 _CAPITALISED = re.compile(r"\b[A-ZÄÖÜ][a-zäöüßé]{3,}\b")
 # Of a short citation, these are no names.
 _POINTERS = re.compile(r"Eb[de]|Ibid|Idem|Ders|Dies|Anm|Fuß|Seite|Supra|Band")
@@ -35,6 +36,16 @@ class NoteVarier:
         reference = chance.choice(chance.choice(self.full))
         reference = self.varier.with_other_values(reference, chance)
         key_end = max((end for _, end, label in reference.marks if label == "LABEL"), default=0)
+        links = [reference.text[a:b] for a, b, label in reference.marks if label == "URL"]
+        if links and chance.random() < 0.12:
+            return links[0]
+        quote = _QUOTE.search(reference.text, 0, 120)
+        if (
+            quote
+            and reference.types & {"newspaper", "webpage", "article"}
+            and chance.random() < 0.25
+        ):
+            return reference.text[quote.start() :]  # It has no author.
         return reference.text[key_end:].lstrip("]).:=–—_- ") or reference.text
 
     def _short(self, chance: random.Random) -> str:
@@ -57,4 +68,4 @@ def _shortened(reference: LabelledText, chance: random.Random) -> str:
     if not name or not reference.types & {"book", "report", "thesis"}:
         title = chance.choice(["“{}”", "“{}”", "‘{}’", "„{}“", "« {} »"]).format(title)
     page = chance.choice(["", "", ", {}", ", p. {}", ", S. {}"]).format(chance.randint(2, 400))
-    return f"{name}, {title}{page}" if name and chance.random() < 0.8 else title + page
+    return f"{name}, {title}{page}" if name and chance.random() < 0.7 else title + page

@@ -22,6 +22,8 @@ _DEGREES = """Dr.|Dr.|Prof.|Prof. Dr.|Dr. med.|Dr. phil.|Dr. iur.|Dr. rer. nat.|
 _LATE_DEGREES = ["PhD", "Ph.D.", "MD", "M.D.", "MSc", "LL.M.", "MPH", "S.J.", "Dr. med."]
 _SUFFIXES = ["Jr.", "Jr.", "Jr", "Sr.", "II", "III", "IV", "IV", "3rd", "jun."]
 _REPEATS = ["ders.", "ders.", "dies.", "dies.", "id.", "idem", "ead.", "derselbe", "eadem"]
+_REPRINTS = ["Ndr.", "ND", "Nachdruck", "Nachdr.", "Neudruck", "repr.", "reprint", "rééd.", "rist."]
+_ENGLISH = re.compile(r"\b(?:[Tt]he|of|and)\b")
 _DASHES = ["———", "—", "–", "---", "______"]
 _BULLETS = ["Vgl. ", "vgl. ", "See ", "Voir ", "Cfr. ", "Siehe auch ", "• ", "- ", "* "]
 _MEDIA = {
@@ -60,6 +62,7 @@ class Varier:
             (self._with_name_in_title, 0.025), (_with_original_year, 0.04), (_with_medium, 0.03),
             (self._with_tail, 0.06), (_with_identifiers, 0.04), (_with_key, 0.07),
             (_with_other_quotes, 0.2), (_in_other_case, 0.02), (_respaced, 0.15),
+            (self._with_middle_name, 0.05), (self._with_reprint, 0.02),
             (_with_broken_link, 0.15), (_misread, 0.06), (_with_other_end, 0.15),
         )  # fmt: skip
         for change, share in changes:
@@ -82,6 +85,30 @@ class Varier:
                 joint = chance.choice([", ", ", ", ": ", ". ", " und ", " and ", " et ", " – "])
                 return spliced(text, start, end, f"{given} {family}{joint}{text.text[start:end]}")
         return text
+
+    def _with_middle_name(self, text: LabelledText, chance: random.Random) -> LabelledText:
+        """In English it is often like a family name."""
+        if not _ENGLISH.search(text.text):
+            return text
+        for start, end, label in sorted(text.marks, reverse=True):
+            if label == "GIVEN" and chance.random() < 0.5:
+                given = text.text[start:end]
+                middle = chance.choice(self.people)[chance.random() < 0.5].split()[-1]
+                if given[-1] == "." or not given.isupper():
+                    text = spliced(text, start, end, f"{given} {middle}")
+        return text
+
+    def _with_reprint(self, text: LabelledText, chance: random.Random) -> LabelledText:
+        """Nothing in it is a field."""
+        start, end, label = max(text.marks, default=Mark(0, 0, ""))
+        if label != "YEAR" or not _YEAR.fullmatch(text.text, start, end):
+            return text
+        place = chance.choice(self._values.get(("PLACE", 0, None), ["Bonn"]))
+        year = int(text.text[start:end]) + chance.randint(5, 40)
+        reprint = f"{chance.choice(_REPRINTS)} {place} {year}"
+        return spliced(
+            text, end, end, LabelledText(chance.choice([", {}", " ({})", " [{}]"]).format(reprint))
+        )
 
     def _with_tail(self, text: LabelledText, chance: random.Random) -> LabelledText:
         return _appended(text, chance.choice(self._tails))

@@ -56,7 +56,7 @@ _KINDS = {
         "|{topic} ({family} & {other} {year}),|Tabelle {digit}: {topic}, {place} {born}–{year} . . . {number}"
         "|Figure {digit}. {topic} in {place}, {born}-{year}|{place} {year} {number} {digit},{digit} {number}"
         '|<persName ref="#{letter}{number}">{given} {family}</persName>, <date>{year}</date>'
-        '|<{letter} xmlns="http://www.example.org/ns/{year}" n="{number}">{place}</{letter}>'
+        '|<{letter} xmlns="http://www.{host}/ns/{year}" n="{number}">{place}</{letter}>'
         "|{place} {measure}; {measure} ({digit}) {measure}–{measure} {topic} {other} {measure}"
         "|{topic} {measure} ({measure}) {measure}*** n = {number}; P < 0.0{digit}"
         "|{family}, {given} ({year}) {measure} {measure} {number} %"
@@ -101,8 +101,9 @@ _WORDS = {
     "university": "University of {place}|Universität {place}|Universidade Federal de {place}"
     "|{place} State University|Université de {place}|Università di {place}|{other} College",
     "street": "{other}straße {number}|{number} {other} Road|Av. {given} {other}, {number}|Avenida Doutor {given} {other} {year}|{digit} rue {given} {other}",
-    "mail": "{letter}.{other}@example.org",
-    "site": "journals.example.org|https://www.example.org/{letter}{number}",
+    "mail": "{letter}.{other}@{host}",
+    "site": "journals.{host}|https://academic.{host}/{letter}/article/{number}",
+    "host": "{acronym}.org|uni-{place}.de|{other}.edu|{other}.com",
 }
 
 
@@ -131,7 +132,8 @@ def _filled(pattern: str, stock: Stock, chance: random.Random) -> str:
 
     def value(slot: re.Match[str]) -> str:
         if slot[1] in _WORDS:
-            return re.sub(r"\{(\w+)\}", value, chance.choice(_WORDS[slot[1]].split("|")))
+            words = re.sub(r"\{(\w+)\}", value, chance.choice(_WORDS[slot[1]].split("|")))
+            return words.lower().replace(" ", "") if slot[1] == "host" else words
         pages = sorted(chance.sample(range(3, 500), chance.choice([1, 2, 3, 5, 14])))
         values = {
             "family": person.family, "given": person.given, "initials": f"{person.given[:1]}.",
@@ -151,7 +153,18 @@ def _filled(pattern: str, stock: Stock, chance: random.Random) -> str:
 def made_odd(references: list[str], chance: random.Random) -> list[str]:
     """Some become a bare link, end in one, have a rule for their names, or no names."""
     rule = chance.choice(
-        ["______. ", "______, ", "———. ", "---. ", "---, editor. ", "—, ", "_____ "]
+        [
+            "______. ",
+            "______, ",
+            "———. ",
+            "---. ",
+            "---, editor. ",
+            "—, ",
+            "_____ ",
+            "– ",
+            "— ",
+            "– ",
+        ]
     )
     changed = []
     for n, text in enumerate(references):

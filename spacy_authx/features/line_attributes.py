@@ -18,6 +18,7 @@ _BEFORE_CALL = STOP | COMMA | COLON | SEMICOLON | QUOTE | CLOSE
 PDF, TEXT, SHORT_TEXT = range(3)
 SHORT = 25  # lines
 BODY_SIZE = 3  # the value of `size` for the type of the running text
+SAME_SIZE = 2  # the value of `resize`
 # The bits of `counting`.
 FOLLOWS_LAST, FOLLOWS_EARLIER, NEXT_FOLLOWS, IS_ONE = 1, 2, 4, 8
 NUMBERED_FOOT = 4  # the value of `foot` under larger type, and after a number

@@ -2,8 +2,8 @@
 
 import re
 
-_CUES = """S Sp Seite Seiten p pp page pages pag pagg pág at Rn Rdnr Rdn Rz Tz para paras par fol Bl
-    col Kap Kapitel ch chap chapter section"""
+_CUES = """S Sp Seite Seiten p pp page pages pag pagg pág at Rn Rdnr Rdn Rz Tz para paras paragraph
+    paragraphs par fol Bl col Kap Kapitel ch chap chapter section"""
 _NUMBER = r"(?:\d{1,5}[a-e]?(?:\.\d+)*|[ivxlc]{1,7}\b(?!\.? ?[^\W\d]))"
 _ONWARDS = r"(?: ?(?:ff?|ss?|sq+|sgg?|et seq+)\b\.?)?"
 _RANGE = rf"{_NUMBER}(?: ?[-–—/] ?{_NUMBER})?{_ONWARDS}"

@@ -162,8 +162,11 @@ def _is_findable(reference: Reference) -> bool:
     """A name with only a title, or only a year, is a short citation after all."""
     if reference.type is None or reference.type in UNDIVIDED:  # Some models know no fields.
         return True
-    is_placed = reference.year or reference.place or reference.publisher or reference.container
-    return bool(reference.url or reference.doi or (is_placed and reference.confidence))
+    has_imprint = reference.place or reference.publisher
+    if reference.url or reference.doi or (reference.year and has_imprint):
+        return True
+    details = reference.year, reference.container, reference.series, reference.edition, has_imprint
+    return any(details) and bool(reference.title or reference.container or reference.series)
 
 
 def _overlaps(ranges: list[tuple[int, int]], passage: Passage) -> bool:

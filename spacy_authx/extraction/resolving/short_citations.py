@@ -27,9 +27,11 @@ _CUES = re.compile(
     re.IGNORECASE,
 )
 _ENDS_IN_NUMBER = re.compile(r"\d(?: ?ff?\.)?\W{0,3}$")
+_QUOTED = re.compile(r'[“„"»«]([^“„"»«”]{4,})')
 _OTHERS = re.compile(r"\bet al\b|\bu\. ?a\b|and others")
 LONGEST = 400  # characters that are read
 LATEST = 200  # works of one name that are compared
+TELLING = 3  # words of a title
 STEM = 5  # letters that an inflected or misread word keeps
 # The share of a citation's other words that the work must have, with its name and without.
 WITH_NAME, WITHOUT_NAME = 0.6, 0.8
@@ -54,6 +56,8 @@ class ShortCitation:
         rest = _SAME_PLACE.sub(" ", text[same_author.end() if same_author else 0 :])
         words = telling_words(_CUES.sub(" ", rest))
         self.words = [word for word in words if word.isalpha() and len(word) > 1]
+        quoted = _QUOTED.search(rest)
+        self.quoted = telling_words(quoted[1]) if quoted else []
         self.numbers = {word for word in words if word.isdecimal()}
         is_bare = not (self.words or self.years or self.note)
         self.is_same_place = is_bare or bool(_IBIDEM.match(text))
@@ -92,9 +96,20 @@ class _Fit:
         )
 
     @property
+    def _has_other_number(self) -> bool:
+        """As "Act 242" has beside "Act 279"."""
+        numbers = self.short.numbers - {year for year, _ in self.short.years}
+        is_numbered = any(word.isdecimal() for word in self.work.title[:5]) or not self.names
+        return is_numbered and bool(numbers) and numbers.isdisjoint(self.work.words)
+
+    @property
     def holds(self) -> bool:
         rest, is_named = self.rest, bool(self.names) or self.has_its_author
         if self.short.years and not self.has_its_year and (self.work.years and self.in_title < 2):
+            return False
+        if len(self.short.quoted) >= TELLING and self.work.words.issuperset(self.short.quoted):
+            return True
+        if self.in_title and self._has_other_number:
             return False
         n_known = _count_among(rest, self.work.words)
         if self.is_in_note:
@@ -124,6 +139,7 @@ class _Fit:
             + (3 * self.in_title + _count_among(rest, work.words)) / max(len(rest), 1)
             + bool(titled and titled == work.title[: len(titled)])
             + 0.5 * (bool(titled) and titled == work.title)
+            + (len(work.title) > 1 and " ".join(work.title[:TELLING]) in " ".join(rest))
             + 2 * any(year == work.year for year, _ in self.short.years)
             + 0.5 * len(self.short.numbers & work.words)
         )

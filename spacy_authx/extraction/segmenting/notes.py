@@ -9,6 +9,11 @@ from .finder import Finder
 from .gathering import Segmentation
 from .linear_finder import LinearFinder
 
+# What follows this is the paper itself.
+_CITE_AS = re.compile(
+    r"(?:to cite|cite (?:as|this)|citation|zitier|zitation|c[oó]mo citar|pour citer)[\w ]*:\W*$",
+    re.I,
+)
 _ABBREVIATED = re.compile(
     r"(?:\b|\d)(?:ff?|ss?|sq+|seq|cit|al|O|ebda?|ibid|ib|id)\.$", re.IGNORECASE
 )
@@ -21,6 +26,8 @@ def add_citations(
     for own in found:
         for note, citations in zip(own.notes, cited, strict=False):
             for start, end, is_full in citations:
+                if note.page in (1, 2) and _CITE_AS.search(note.text, max(start - 40, 0), start):
+                    continue
                 if not is_full and note.text[end - 1] == ".":
                     end -= not _ABBREVIATED.search(note.text, start, end)
                 citation = note.excerpt(start, end)

@@ -83,7 +83,8 @@ class Joiner:
             is_compound = first.isupper() and word[-2:-1].islower()
             return before[:-1] + ("-" if is_compound else "")
         if _LINK.search(word):
-            goes_on = word[-1] in "-_=" or (word[-1] in "/.:" and not first.isupper())
+            is_open = word.startswith("<") and ">" not in word
+            goes_on = is_open or word[-1] in "-_=?&" or (word[-1] in "/.:" and not first.isupper())
             return before if (goes_on and first not in "([") or first in "/." else before + " "
         if len(word) < 2 or word[-1] not in _HYPHENS + "–/" or _SUSPENDED.match(after):
             return before + " " if word else before

@@ -11,6 +11,7 @@ import numpy as np
 
 from ...chain.labeller import Labeller
 from ...chain.lattice import Lattice
+from ...chain.positions import Runs
 from ...chain.sequences import Sequences
 from ...chain.templates import Templates
 from ...errors import AuthxError
@@ -18,7 +19,7 @@ from ...features import line_labels
 from ...features.featurizer import Featurizer, batches
 from ...features.fingerprints import line_digests, probe_documents, probe_texts, require_unchanged
 from ...features.hindsight import Hindsight
-from ...features.line_attributes import SHORT, LineAttributes
+from ...features.line_attributes import PDF, SAME_SIZE, SHORT, LineAttributes
 from ...features.line_cues import Heading, heading_of
 from ...features.lines import Lines
 from ...features.wording import Wording
@@ -39,6 +40,7 @@ from .sifting import sift
 CONTENT, VERSION = "reference segmenter", 3
 _STAGES = ("lines", "lines_again", "one_line")
 _LABELS = {"lines": list(line_labels.NAMES)}
+_OUTSIDE = np.array([line_labels.OTHER, line_labels.INTERRUPTION])
 _ONE_LINE_BATCH = 200_000  # characters
 
 Input = Literal["auto", "paper", "references", "notes"]
@@ -121,22 +123,23 @@ class Segmenter:
         """Each line's label, and where its text begins after a number or bullet."""
         if not lines.texts:
             return np.zeros(0, int), lines.starts
-        lattice = self._lattice(lines)
+        attributes = LineAttributes(lines)
+        lattice = self._lattice(attributes, lines.offsets)
         labels = lattice.best_labels()
         numbering = Numbering(lines, labels)
+        numbering.allowed[np.ix_(_cut_off(attributes, labels), _OUTSIDE)] = False
         if not numbering.allowed[np.arange(len(labels)), labels].all():
             labels = lattice.restricted(numbering.allowed).best_labels()
         return labels, numbering.starts
 
-    def _lattice(self, lines: Lines) -> Lattice:
+    def _lattice(self, attributes: LineAttributes, offsets: np.ndarray) -> Lattice:
         """In two passes: the second knows what the first found around each line."""
-        attributes, offsets = LineAttributes(lines), lines.offsets
         first, second = self.lines.labeller, self.lines_again.labeller
         rows = second.index.find(self.lines.templates.hashes(attributes, offsets))
         guessed = first.model.predict(Sequences(self._first_rows[rows], offsets)).best_labels()
         hindsight = Hindsight(attributes, guessed)
         more = second.index.find(self.lines_again.templates.hashes(hindsight, offsets))
-        del attributes, hindsight  # In a long book, these hold the largest arrays.
+        del hindsight  # In a long book, it holds the largest arrays.
         return second.model.predict(Sequences(np.hstack([rows, more]), offsets))
 
     @cached_property
@@ -236,6 +239,14 @@ def _is_doubtful(document: Document, found: Segmentation) -> bool:
         return False
     above = document.text[: found.sections[0][0]] if found.sections else ""
     return all(heading_of(line.strip()) != Heading.REFERENCES for line in above.splitlines())
+
+
+def _cut_off(attributes: LineAttributes, labels: np.ndarray) -> np.ndarray:
+    """The lines into which a list's last line runs on. No list ends in the middle of a paragraph."""
+    runs_on = (attributes.medium == PDF) & (attributes.gap == 0) & (attributes.room == 0)
+    runs_on &= (attributes.resize == SAME_SIZE) & (attributes.heading == Heading.NONE)
+    is_listed = np.isin(labels, (line_labels.FIRST, line_labels.LATER))
+    return (labels == line_labels.OTHER) & (Runs(~runs_on).count_so_far(is_listed) > 0)
 
 
 def _labels_of_blocks(labels: np.ndarray, roles: np.ndarray) -> np.ndarray:

@@ -60,9 +60,13 @@ def _dropped(entries: list[Passage], failed: set[str]) -> list[Passage]:
     if share >= SOUND:
         return [entry for entry in entries if entry.text in failed]
     # Within a sound list, a number, a year or a link outweighs the model's doubt.
-    doubted = [entry for entry in entries if entry.text in failed and not entry.label]
-    last = takewhile(lambda entry: entry.text in failed and not entry.label, reversed(entries))
-    return [*last, *(entry for entry in doubted if not YEAR_OR_LINK.search(entry.text))]
+    if 2 * sum(bool(entry.label) for entry in entries) > len(entries):
+        entries = [entry for entry in entries if not entry.label]
+    last = takewhile(lambda entry: entry.text in failed, reversed(entries))
+    return [
+        *last,
+        *(own for own in entries if own.text in failed and not YEAR_OR_LINK.search(own.text)),
+    ]
 
 
 def _failures(entries: Iterable[Passage], finder: Finder) -> set[str]:
