@@ -40,10 +40,8 @@ class SegmenterTrainer:
         )
 
     def train(self, gold: Sequence[LabelledDocument]) -> Segmenter:
-        first, second = fit_lines(material.with_variants(gold, random.Random(0)) + self.papers)
-        return replace(
-            Segmenter.packaged(), lines=first, lines_again=second, one_line=self.one_line
-        )
+        lines = fit_lines(material.with_variants(gold, random.Random(0)) + self.papers)
+        return replace(Segmenter.packaged(), lines=lines, one_line=self.one_line)
 
 
 def main(folder: Path, output: Path) -> None:

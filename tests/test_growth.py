@@ -8,7 +8,7 @@ import tracemalloc
 
 import spacy_authx
 from spacy_authx import Name, Reference, Result
-from tests.helpers import FAULTS, results_of, run, write
+from tests.helpers import FAULTS, PAPER, results_of, run, write
 
 WORDS = ["".join(letters) for letters in itertools.product(string.ascii_lowercase, repeat=3)]
 
@@ -66,4 +66,10 @@ def test_resolving_is_linear_in_the_works_of_one_author(tmp_path):
         ]
         return calls_in("parse", "--notes", write(tmp_path / "a.txt", "\n".join(notes)))
 
-    assert calls(2000) < 7 * calls(400)
+    assert calls(1000) < 7 * calls(200)
+
+
+def test_a_run_of_years_or_numbers_is_not_repeated_in_each_mention(tmp_path):
+    runs = f"So auch (Ahlbrink {'1998; ' * 3000}1998) und [{'1, ' * 3000}2]."
+    [result] = results_of("extract", write(tmp_path / "a.txt", f"{runs}\n\n{PAPER}"))
+    assert 0 < sum(len(mention["text"]) for mention in result["mentions"]) < len(runs)

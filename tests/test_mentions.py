@@ -17,6 +17,7 @@ LISTED = [
     "van Dijk, Jan (2001): Polder und Politik. Leiden: Brill.",
     "Weber, Max (1922a): Der Markt. Tübingen: Mohr.",
     "Weber, Max (1922b): Das Amt. Tübingen: Mohr.",
+    "Zorn, Eva (in press): Seen und Moore. Kiel: Nord.",
 ]
 
 
@@ -40,6 +41,8 @@ def cited(nlp, sentence, entries=LISTED):
         ("Das fehlt (Quandelbaum 1999: 4).", [("Quandelbaum 1999: 4", None, "4")]),
         ("Auch Quandelbaum et al. (2003) fehlen.", [("Quandelbaum et al. (2003)", None, None)]),
         ("So too (Lenz & Weber 1922a).", [("Lenz & Weber 1922a", None, None)]),
+        ("Soon (Zorn, in press).", [("Zorn, in press", 7, None)]),
+        ("So Ost and colleagues (1990).", [("Ost and colleagues (1990)", 3, None)]),
         ("Which one (Weber 1922)?", [("Weber 1922", None, None)]),
         ("Als Weber 1922 starb, war die Wahl (1919) vorbei (Stand: Mai 2004; seit 1990).", []),
     ],
@@ -52,7 +55,7 @@ def test_names_and_years(nlp, sentence, wanted):
     "sentence, wanted",
     [
         ("It holds [3-5].", [2, 3, 4]), ("It holds [1, 6] and [2]–[4].", [0, 5, 1, 2, 3]),
-        ("It holds [2, p. 14], but not [9].", [1, None]), ("It lies in [0, 1], as in Eq. (2) of [4].", [3]),
+        ("It holds [2, p. 14], but not [9].", [1, None]), ("As x[1] lies in [0, 1], see Eq. (2) of [4].", [3]),
         ("It holds (1,2) and often (4–6).", [0, 1, 3, 4, 5]), ("It holds for 12 m² of land¹˒³.", [0, 2]),
     ],
 )  # fmt: skip
@@ -120,3 +123,24 @@ def test_references_that_a_user_has_marked_have_mentions_too(nlp):
     doc = nlp.make_doc(f"Das zeigt Weber (1922a).\n{LISTED[5]}")
     doc.spans["references"] = [doc.char_span(doc.text.index(LISTED[5]), len(doc.text), "REFERENCE")]
     assert [own.reference for own in spacy_authx.mentions(nlp(doc))] == [0]
+
+
+def test_a_letter_chooses_among_the_works_of_a_number(nlp):
+    entries = (
+        f"[1] {REFERENCES[0]}\n[2] (a) {REFERENCES[1]} (b) {REFERENCES[2]}\n[3] {REFERENCES[4]}"
+    )
+    doc = nlp(f"{OPENING} It holds [2b], and mostly [2].\n\nReferences\n\n{entries}")
+    assert [own.reference for own in spacy_authx.mentions(doc)] == [2, 1, 2]
+
+
+def test_powers_are_no_citations_and_a_heading_is_in_no_context(tmp_path):
+    entries = "".join(f"<li>{own}</li>" for own in REFERENCES)
+    body = "<h1>Cells</h1><p>They grow<sup>1</sup> on 5&nbsp;m<sup>2</sup>, to 10<sup>3</sup> Ca<sup>2+</sup> or <sup>3</sup>H.</p>"
+    [result] = results_of(
+        "extract",
+        write(tmp_path / "a.html", f"{body}<h1>References</h1><ol>{entries}</ol>"),
+        "--context",
+    )
+    assert [(own["reference"], own["context"]) for own in result["mentions"]] == [
+        (0, "They grow1 on 5 m2, to 103 Ca2+ or 3H.")
+    ]

@@ -205,3 +205,53 @@ def test_italics_show_where_a_title_ends(tmp_path):
     emphasised = write(tmp_path / "a.html", page.format(note.format(f"<i>{title}</i>")))
     [result] = results_of("extract", emphasised)
     assert result["references"][0]["title"] == title
+
+
+VOLUME = "Paul Imhof, Das Spital, in: Otto Kalb (Hg.), Städte im Wandel, Köln 1999, S. 50–70."
+
+
+def test_a_chapter_in_a_volume_that_was_cited():
+    result = noted(
+        VOLUME,
+        "Eva Lutz, Die Mühle am Bach, in: ebd., S. 71–90.",
+        "Uta Ost, Der Markt, in: Kalb, Städte (wie Anm. 1), S. 91–99.",
+        "Lutz, Mühle, S. 72.",
+    )
+    assert families(result) == [["Imhof"], ["Lutz"], ["Ost"]] and meant(result)[-1] == ("4", 1)
+    assert {(own["container"], own["year"]) for own in result["references"]} == {
+        ("Städte im Wandel", "1999")
+    }
+
+
+@pytest.mark.parametrize(
+    "notes, work, locator",
+    [
+        (["Otto Kalb, Geschichte Schwabens, Bd. 1, München 1960.", "Otto Kalb, Geschichte Schwabens, Bd. 2, München 1964.", "Kalb, Geschichte Schwabens, Bd. 1, S. 77."], 0, "77"),
+        (["Luc Ferrand, « Le sel », Annales ESC, 40, 1985, p. 501-520.", "Ferrand, art. cit., p. 505."], 0, "505"),
+        (["Parker v Dunmore [2008] UKHL 13.", "Parker (n 1) [15]."], 0, "15"),
+        ([f"{HALE}.", "James Hale, Rivers of Gold (Oxford: OUP, 1999), 5.", "M. Hale, op. cit., fol. 7v."], 0, "7v"),
+        (["Wesslau, in: Münchener Kommentar zum BGB, 8. Aufl. 2019, § 823 Rn. 5; ders., JZ 2012, 55.", "Wesslau (Fn. 1), § 823 Rn. 9."], 0, "823 Rn. 9"),
+        (["BGH, Urteil vom 3.7.2014 – 4 StR 1/12, Rn. 3.", "BGH, Urteil vom 3.7.2014 – 4 StR 1/12, Rn. 12."], 0, "12"),
+        ([f"{OST}.", "§ 242 BGB.", "Ebd."], None, None),
+        ([f"{OST}.", "Das ist umstritten.", "Ebd."], 0, None),
+    ],
+)  # fmt: skip
+def test_what_tells_works_apart(notes, work, locator):
+    mention = noted(*notes)["mentions"][-1]
+    assert (mention.get("reference"), mention.get("locator")) == (work, locator)
+
+
+def test_a_lone_footnote_under_a_list(tmp_path):
+    canvas = Canvas(str(tmp_path / "a.pdf"), pagesize=(595, 842))
+    text = canvas.beginText(20, 780)
+    text.setFont("Times-Roman", 10, 14)
+    text.textLines([PROSE[:120], PROSE[120:], "", "Literatur", *REFERENCES, "", "", ""])
+    for rise, size, piece in ((3, 6, "1"), (0, 8, "Anders Kessler (2015, 210).")):
+        text.setRise(rise)
+        text.setFont("Times-Roman", size)
+        text.textOut(piece)
+    canvas.drawText(text)
+    canvas.save()
+    [result] = results_of("extract", tmp_path / "a.pdf")
+    assert [reference["text"] for reference in result["references"]] == REFERENCES
+    assert result["mentions"][-1].items() >= {"note": "1", "reference": 5}.items()

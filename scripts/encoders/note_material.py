@@ -23,9 +23,9 @@ from spacy_authx.records.labelled import LabelledText, Mark
 LONGEST = 900  # characters, for BERT
 N_LINES, N_LOOKALIKES, N_RUN_TOGETHER = 3500, 3000, 3000
 LINES_OF_PROSE = 6
-_SECTIONS = """§ {} BGB|vgl. § {} StGB|§ {} Abs. {} ZPO|Art. {} Abs. {} GG|§§ {} ff. HGB|see Art. {}({}) TFEU
-|Article {} ECHR|art. {} du Code civil|s. o. S. {}|see chapter {}|vgl. oben Anm. {}""".replace(
-    "\n", ""
+_SECTIONS = (
+    "§ {} BGB|vgl. § {} StGB|§ {} Abs. {} ZPO|Art. {} Abs. {} GG|§§ {} ff. HGB|see Art. {}({}) TFEU"
+    "|Article {} ECHR|art. {} du Code civil|s. o. S. {}|see chapter {}|vgl. oben Anm. {}"
 ).split("|")
 # Prose with this may hold a full citation, which nothing would mark.
 _IMPRINT = re.compile(r"http|www\.|Hr?sg\.|\b[Ii]n: |Verlag|Press\b|ISBN|Urteil|Zitierung|Citation")
@@ -87,7 +87,7 @@ class NoteMaterial:
             (read_sentences_of_decisions(labelled / "german-ler.jsonl.gz"), 2.5, 0.3, True),
             ([own for own in self.prose if own.marks], 4, 0.3, True),
             ([own for own in self.prose if not own.marks], 5, 0.0, True),
-            ([_chain(chance) for _ in range(600)], 5, 1.0, False),
+            ([_chain(chance) for _ in range(900)], 7, 1.0, False),
             (entries, 5, 0.0, False),
             ([_run_together(entries, chance) for _ in range(N_RUN_TOGETHER)], 3, 0.0, False),
             (list(map(LabelledText, others)), 5, 0.0, False),
@@ -133,8 +133,8 @@ def _whole_sentences(text: LabelledText) -> LabelledText:
 def _chain(chance: random.Random) -> LabelledText:
     """Slots with nothing but a sign or a word between them."""
     joint = chance.choice(["; ", "; ", "; ", ". ", " ; ", "; see also ", "; vgl. auch ", " und "])
-    slots = [marked("x", "SLOT"), joint] * chance.randint(2, 7)
-    if chance.random() < 0.25:  # A bare section of a statute is no citation.
+    slots = [marked("x", "SLOT"), joint] * chance.choice([1, 1, 1, 2, 2, 3, 4, 7])
+    if chance.random() < 0.2:  # A bare section of a statute is no citation.
         form = chance.choice(_SECTIONS).format(chance.randint(1, 400), chance.randint(1, 4))
         slots[2 * chance.randrange(len(slots) // 2)] = form
     return joined([chance.choice(["", "", "See ", "Vgl. ", "Voir "]), *slots[:-1], "."])

@@ -30,7 +30,12 @@ class NoteVarier:
                 text = self._full(chance) if is_full else self._short(chance)
                 text = text.rstrip(".,; ") + "." * (note.text[end - 1] == ".")
                 note = spliced(note, start, end, marked(text, "FULL" if is_full else "SHORT"))
-        return note
+        is_stopped = note.text.endswith(".")
+        return (
+            spliced(note, len(note.text) - 1, len(note.text), "")
+            if is_stopped and chance.random() < 0.15
+            else note
+        )
 
     def _full(self, chance: random.Random) -> str:
         reference = chance.choice(chance.choice(self.full))

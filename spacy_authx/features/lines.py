@@ -43,8 +43,8 @@ class Lines:
                 found = None
             is_raised = start in raised
             if is_raised and (digits := _DIGITS.match(document.text, start, raised[start])):
-                is_marker = found and number_of(found) == int(digits[0])
-                marker, number = found.lastindex if found and is_marker else _GLUED, int(digits[0])
+                number = int(digits[0])
+                marker = (found.lastindex or 0) if found and number_of(found) == number else _GLUED
                 start = end - len(document.text[digits.end() : end].lstrip(".) "))
             elif found:
                 marker, number, start = found.lastindex or 0, number_of(found), found.end()
@@ -53,7 +53,7 @@ class Lines:
             number_before = number if start == end else 0
             if start < end:
                 stays.append(n)
-                self._rows.append((source, start, marker or 0, number, is_raised))
+                self._rows.append((source, start, marker, number, is_raised))
                 self.texts.append(_without_soft_hyphens(document.text[start:end]))
         return table if len(stays) == len(table) else table[stays]
 

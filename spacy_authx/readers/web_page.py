@@ -47,7 +47,7 @@ def document_from_html(text: str, *, is_from_word: bool = False) -> Document:
     root = etree.fromstring(text.encode(errors="replace"), parser)
     refuse_past_limits(parser)
     if root is None:
-        raise ReadError("no_text", "The document has no text.")
+        raise ReadError("unreadable", "The file is empty. Fetch or save it again.")
     for preformatted in root.iter("pre"):
         first, *later = "".join(preformatted.itertext()).split("\n")
         preformatted.text, preformatted[:] = first, []

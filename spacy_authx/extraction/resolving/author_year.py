@@ -8,12 +8,12 @@ from .cited_names import Prose, Word, has_others, with_particles
 from .locators import CUE, PLACES, locator_in
 from .pointer import Pointer, nearest
 from .short_citations import SAME_PLACE
-from .works import Work, Works, words_of
+from .works import LATEST, Work, Works, words_of
 
 _YEAR = r"(?:1[5-9]|20)\d\d"
 _LOCATOR = rf"(?:(?:(?P<cue>: ?(?:{CUE})?|,? {CUE})|, (?!{_YEAR}))(?P<locator>{PLACES}))?"
 _DATE = re.compile(
-    rf"(?P<year>{_YEAR}|n\. ?d\.|o\. ?J\.)"
+    rf"(?P<year>{_YEAR}|n\. ?d\.|o\. ?J\.|in press|forthcoming|im (?:Druck|Erscheinen))"
     r"(?P<letters>[a-z](?:(?:[,;/] ?| and | und )[a-z]\b(?![.'’]| \w))*)?(?!\w)"
     rf"(?:(?:/| ?\[|\] )(?P<other>{_YEAR})[a-z]?\]?)?{_LOCATOR}"
 )
@@ -35,7 +35,8 @@ class AuthorYear:
             start, end = date.span()
             if text[start - 1 : start].isalnum():
                 continue
-            if not (names and _BETWEEN_YEARS.fullmatch(text, done, start)):
+            is_near = names and start - names[-1].end < REACH
+            if not (is_near and _BETWEEN_YEARS.fullmatch(text, done, start)):
                 names = self._names_before(date, max(done, start - REACH))
             done = end
             if not names:
@@ -76,7 +77,7 @@ class AuthorYear:
             work
             for key in dict.fromkeys([first, first.removesuffix("s")])
             for year in years
-            for work in self._works.by_first_and_year.get((key, year), ())
+            for work in self._works.by_first_and_year.get((key, year), [])[-LATEST:]
             if all(own in work.words or own.removesuffix("s") in work.words for own in later)
         ]
 

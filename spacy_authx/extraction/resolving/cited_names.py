@@ -9,8 +9,8 @@ from .works import MINOR_WORDS, folded
 _WORD = re.compile(r"[^\W\d_ʼ]+")
 _WITHIN_NAMES = re.compile(r"[ ,;&/.'’ʼ\-‐]*")
 _JOINTS = frozenset(["and", "und", "e", "y", "et"])
-_PARTICLES = frozenset(["van", "de", "do", "da", "le", "la", "del", "di"])
-_OTHERS = (["et", "al"], ["u", "a"])
+_PARTICLES = frozenset(["van", "von", "der", "de", "do", "da", "le", "la", "del", "di"])
+_OTHERS = (["et", "al"], ["u", "a"], ["and", "colleagues"])
 _WITHIN_BODY = re.compile(r" (?:(?:für|der|of|for|de) )?")
 _SIGNAL = re.compile(r"\b(?:vgl|siehe|see|cf|cfr|voir|nach|in|also|auch|e\.g|z\. ?B)\W{1,3}$", re.I)
 _AFTER_ARTICLE = re.compile(
@@ -40,12 +40,15 @@ class Word(NamedTuple):
 
 
 def has_others(names: list[Word]) -> bool:
-    return [word.key for word in names[-2:]] in _OTHERS
+    return [word.printed for word in names[-2:]] in _OTHERS
 
 
 def with_particles(words: list[Word], first: int) -> list[Word]:
     while first and words[first - 1].key in _PARTICLES:
         first -= 1
+    # In German, "von" and "der" are mostly no part of the name after them.
+    while words[first].key in ("von", "der") and first + 1 < len(words):
+        first += 1
     return words[first:]
 
 
@@ -92,7 +95,7 @@ class Prose:
         if not named or words[named[-1]].key in _NO_NAMES:
             return []
         first = last = named[-1]
-        if [word.key for word in words[last + 1 :]] not in ([], ["s"], *_OTHERS):
+        if [word.printed for word in words[last + 1 :]] not in ([], ["s"], *_OTHERS):
             return []
         is_enclosed = self.is_enclosed(words[last].start)
         for at in reversed(named[:-1]):

@@ -18,4 +18,4 @@ class Pointer(NamedTuple):
 def nearest(works: Sequence[Work], passage: Passage, offset: int) -> Work:
     """Where each chapter has a list, a citation means the next one's entry."""
     at, _ = passage.locate(offset, offset + 1)
-    return next((work for work in works if work.start > at), works[-1])
+    return next((work for work in works if work.passage.start > at), works[-1])

@@ -7,7 +7,7 @@ from ..normalising.work_types import UNDIVIDED
 from .works import Work, Works, words_of
 
 # In a case, a law or a file, a bare number may be what tells it from the next.
-_PINPOINT = re.compile(
+PINPOINT = re.compile(
     r"[,;]? (?:\(\d{1,4}(?: ?ff?\.)?\)"
     r"|(?:Rn|Rz|Rdnr|Tz|paras?|par|at|Art|Bl|fol)\b\.? ?\d).{0,20}$",
     re.IGNORECASE,
@@ -58,11 +58,12 @@ def _are_one(work: Work, other: Work) -> bool:
 
 
 def _differ(work: Work, other: Work) -> bool:
-    """Another year, day, volume or edition is another record."""
+    """Another year, day, volume, edition or DOI is another record."""
     if work.year and other.year and work.year not in other.years and other.year not in work.years:
         return True
     one, two = work.reference, other.reference
-    pairs = (one.date, two.date), (one.volume, two.volume), (one.edition, two.edition)
+    pairs = [(getattr(one, key), getattr(two, key)) for key in ("date", "volume", "edition")]
+    pairs += [(work.letter, other.letter), (_links(one)[0], _links(two)[0])]
     return any(
         a and b and not (a.startswith(b + "-") or b.startswith(a + "-") or a == b) for a, b in pairs
     )
@@ -76,9 +77,8 @@ def _have_one_title(work: Work, other: Work) -> bool:
         return False
     if longer[: len(shorter)] == shorter:
         is_dated = bool(work.year and other.year)
-        return (is_dated or len(shorter) > 1 or shorter == longer) and not _is_number(
-            " ".join(longer[len(shorter) :])
-        )
+        is_later_part = _is_number(" ".join(longer[len(shorter) :]))
+        return (is_dated or len(shorter) > 1 or shorter == longer) and not is_later_part
     shared = len(set(shorter) & set(longer))
     is_within = shared == len(set(shorter)) >= TELLING_TITLE + 1 and bool(work.first & other.first)
     return (
@@ -98,4 +98,4 @@ def _links(reference: Reference) -> tuple[str, str]:
 
 
 def _without_pinpoint(reference: Reference) -> list[str]:
-    return words_of(_PINPOINT.sub("", reference.text))
+    return words_of(PINPOINT.sub("", reference.text))

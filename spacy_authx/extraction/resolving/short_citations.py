@@ -1,15 +1,13 @@
-"""The work that a short citation in a note means."""
+"""What a short citation in a note says."""
 
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass
-from functools import cached_property
 
 from .locators import split_locator
-from .works import YEAR, Work, Works, telling_words
+from .works import YEAR, telling_words
 
 SAME_PLACE = (
-    r"(?i:ebenda|ebda?|ibidem|ibid|ib|ivi|tamże|a\. ?a\. ?O|aaO|(?:op|loc|l)\. ?c(?:it)?)\b\.?"
+    r"(?i:ebenda|ebda?|ibidem|ibid|ib|ivi|tamże|a\. ?a\. ?O|aaO"
+    r"|(?:op|loc|art|ouv|ob|l)\.? ?cité?|l\. ?c)\b\.?"
 )
 _SAME_PLACE = re.compile(rf"\b{SAME_PLACE}")
 _IBIDEM = re.compile(r"\W*(?:ebenda|ebda?|ibidem|ibid|ivi)\b", re.IGNORECASE)
@@ -22,19 +20,16 @@ _NOTE = re.compile(
     re.IGNORECASE,
 )
 _CUES = re.compile(
-    r"\b(?:(?:art|ob) cit|cit|cité|citato|supra|infra|passim|hier|bes|esp|vgl|see|cf|cfr"
-    r"|(?:Bd|vol|t)\b\.? ?[\dIVX]+|Anm|Fn)\b",
+    r"\b(?:cit|cité|citato|supra|infra|passim|hier|bes|esp|vgl|see|cf|cfr"
+    r"|Anm|Fn)\b",
     re.IGNORECASE,
 )
 _ENDS_IN_NUMBER = re.compile(r"\d(?: ?ff?\.)?\W{0,3}$")
 _QUOTED = re.compile(r'[“„"»«]([^“„"»«”]{4,})')
+_VOLUME = re.compile(r"\b(?:Bd|Band|[Vv]ol|t)\b\.? ?([\dIVX]+)\b")
+_INITIAL = re.compile(r"\W*([A-ZÀ-Þ])\.")
 _OTHERS = re.compile(r"\bet al\b|\bu\. ?a\b|and others")
 LONGEST = 400  # characters that are read
-LATEST = 200  # works of one name that are compared
-TELLING = 3  # words of a title
-STEM = 5  # letters that an inflected or misread word keeps
-# The share of a citation's other words that the work must have, with its name and without.
-WITH_NAME, WITHOUT_NAME = 0.6, 0.8
 
 
 class ShortCitation:
@@ -48,136 +43,20 @@ class ShortCitation:
         self.note = pointer[1] if pointer else None
         if pointer:
             text = f"{text[: pointer.start()]}){text[pointer.end() :]}"
+        self.has_section = "§" in text
         text, self.locator = split_locator(text)
+        volume, initial = _VOLUME.search(text), _INITIAL.match(text)
+        self.volume, self.initial = volume and volume[1], initial and initial[1]
         self.has_others = bool(_OTHERS.search(text))
         self.years = YEAR.findall(text)
         same_author = _SAME_AUTHOR.match(text)
         self.has_same_author = bool(same_author)
         rest = _SAME_PLACE.sub(" ", text[same_author.end() if same_author else 0 :])
-        words = telling_words(_CUES.sub(" ", rest))
+        words = telling_words(_CUES.sub(" ", _VOLUME.sub(" ", rest)))
         self.words = [word for word in words if word.isalpha() and len(word) > 1]
         quoted = _QUOTED.search(rest)
         self.quoted = telling_words(quoted[1]) if quoted else []
         self.numbers = {word for word in words if word.isdecimal()}
-        is_bare = not (self.words or self.years or self.note)
-        self.is_same_place = is_bare or bool(_IBIDEM.match(text))
-
-
-@dataclass
-class _Fit:
-    """How a short citation agrees with one work."""
-
-    short: ShortCitation
-    work: Work
-    is_in_note: bool  # in the one that the citation points to
-    has_its_author: bool  # through "ders."
-
-    @cached_property
-    def names(self) -> list[str]:
-        names = self.work.names | self.work.first if self.work.leading else set()
-        return [
-            word for word in self.short.words if word in names or word.removesuffix("s") in names
-        ]
-
-    @cached_property
-    def rest(self) -> list[str]:
-        return [word for word in self.short.words if word not in self.names]
-
-    @cached_property
-    def in_title(self) -> int:
-        return _count_among(self.rest, set(self.work.title))
-
-    @property
-    def has_its_year(self) -> bool:
-        return any(
-            year in self.work.years
-            and (year != self.work.year or letter in ("", self.work.letter or letter))
-            for year, letter in self.short.years
-        )
-
-    @property
-    def _has_other_number(self) -> bool:
-        """As "Act 242" has beside "Act 279"."""
-        numbers = self.short.numbers - {year for year, _ in self.short.years}
-        is_numbered = any(word.isdecimal() for word in self.work.title[:5]) or not self.names
-        return is_numbered and bool(numbers) and numbers.isdisjoint(self.work.words)
-
-    @property
-    def holds(self) -> bool:
-        rest, is_named = self.rest, bool(self.names) or self.has_its_author
-        if self.short.years and not self.has_its_year and (self.work.years and self.in_title < 2):
-            return False
-        if len(self.short.quoted) >= TELLING and self.work.words.issuperset(self.short.quoted):
-            return True
-        if self.in_title and self._has_other_number:
-            return False
-        n_known = _count_among(rest, self.work.words)
-        if self.is_in_note:
-            return is_named or 2 * n_known >= len(rest)
-        if is_named:
-            is_lead = (
-                self.has_its_author or not self.work.first.isdisjoint(self.names) or self.in_title
-            )
-            return n_known >= WITH_NAME * len(rest) and bool(is_lead or not rest)
-        begins_alike = bool(rest) and rest[0] in (*self.work.title[:1], *self.work.first)
-        is_telling = self.in_title >= 2 or begins_alike or (self.short.years and n_known)
-        return bool(is_telling) and n_known >= WITHOUT_NAME * len(rest)
-
-    @property
-    def score(self) -> float:
-        work, rest = self.work, self.rest
-        is_first = self.has_its_author or not work.first.isdisjoint(self.names[:1])
-        names_fit = (
-            work.has_many_names if self.short.has_others else len(work.leading) == len(self.names)
-        )
-        titled = [word for word in rest if word in work.title]
-        return (
-            3 * self.is_in_note
-            + 2 * is_first
-            + 0.5 * len(self.names)
-            + 0.5 * names_fit
-            + (3 * self.in_title + _count_among(rest, work.words)) / max(len(rest), 1)
-            + bool(titled and titled == work.title[: len(titled)])
-            + 0.5 * (bool(titled) and titled == work.title)
-            + (len(work.title) > 1 and " ".join(work.title[:TELLING]) in " ".join(rest))
-            + 2 * any(year == work.year for year, _ in self.short.years)
-            + 0.5 * len(self.short.numbers & work.words)
-        )
-
-
-def _count_among(words: list[str], known: set[str]) -> int:
-    """A word may be abbreviated, or have another ending."""
-    return sum(
-        word in known or (len(word) > 3 and any(own.startswith(word[:STEM]) for own in known))
-        for word in words
-    )
-
-
-def meant_by(
-    short: ShortCitation,
-    works: Works,
-    previous: Work | None,
-    in_note: list[Work],
-    last_cited: Mapping[int, int],
-) -> Work | None:
-    """Of works that fit equally, it is the one that was cited last."""
-    if short.is_same_place:
-        return previous
-    authors = previous.first if previous and short.has_same_author else set()
-    words = {*short.words, *(word.removesuffix("s") for word in short.words), *authors}
-    candidates = [*in_note, *works.with_words(short.words)]
-    for word in sorted(words):
-        candidates += works.by_name.get(word, [])[-LATEST:]
-        candidates += [
-            own for year, _ in short.years for own in works.by_first_and_year.get((word, year), ())
-        ]
-    fits = (
-        _Fit(short, work, work in in_note, bool(authors & work.first))
-        for work in dict.fromkeys(candidates)
-    )
-    best = max(
-        (fit for fit in fits if fit.holds),
-        key=lambda fit: (fit.score, last_cited.get(fit.work.number, -1), -fit.work.number),
-        default=None,
-    )
-    return best.work if best else None
+        points_back = bool(same_author or _SAME_PLACE.search(text))
+        says_more = bool(self.words or self.years or self.note)
+        self.is_same_place = bool(_IBIDEM.match(text)) or (points_back and not says_more)

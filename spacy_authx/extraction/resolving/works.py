@@ -8,15 +8,17 @@ from functools import lru_cache
 
 from ...records.reference import Name, Reference
 from ...words.rare_words import RareWordIndex
+from ..passage import Passage
 
 _WORD = re.compile(r"[^\W\d_]+|\d+")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _UMLAUT = re.compile("(?<=[aou])e")
 YEAR = re.compile(r"(?<!\d)(1[4-9]\d\d|20\d\d)([a-z]\b)?(?!\d)")
 # They join or frame names and titles, and tell no work from another.
-_MINOR = """and und et e y u a al ua others alii hrsg hg hgg ed eds dir in im zu zur zum fur der die
-    das des dem den ein eine von van vom de del della di da do dos du la le les l d il el of the an
-    for on to s jr ten ter"""
+_MINOR = """and und et e y u a al ua others colleagues alii hrsg hg hgg ed eds dir in im zu zur zum
+    fur der die das des dem den ein eine von van vom de del della di da do dos du la le les l d il
+    el of the an for on to s jr ten ter"""
+LATEST = 50  # works of one name, or of one name and year, that a citation is compared with
 
 
 @lru_cache(1 << 16)
@@ -38,9 +40,9 @@ def telling_words(text: str | None) -> list[str]:
 
 
 class Work:
-    def __init__(self, reference: Reference, number: int, start: int) -> None:
-        """`number` is its place among the references, and `start` that in the paper's text."""
-        self.reference, self.number, self.start = reference, number, start
+    def __init__(self, reference: Reference, number: int, passage: Passage) -> None:
+        """`number` is its place among the references."""
+        self.reference, self.number, self.passage = reference, number, passage
         self.leading = reference.authors or reference.editors
         self.has_many_names = len(self.leading) > 2 or reference.is_cut_short(self.leading)
         self.title = telling_words(reference.title)

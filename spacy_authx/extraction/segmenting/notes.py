@@ -14,9 +14,19 @@ _CITE_AS = re.compile(
     r"(?:to cite|cite (?:as|this)|citation|zitier|zitation|c[oó]mo citar|pour citer)[\w ]*:\W*$",
     re.I,
 )
+_IN_HOST = re.compile(
+    r"[,.”“»«] ?(?:[Ii]n:?|dans) "
+    r"(?=.{0,120}?(?i:\bebd|\bibid|a\. ?a\. ?O|\bcit\b|supra|(?:\(|wie )(?:Anm|Fn)))(.+)"
+)
 _ABBREVIATED = re.compile(
     r"(?:\b|\d)(?:ff?|ss?|sq+|seq|cit|al|O|ebda?|ibid|ib|id)\.$", re.IGNORECASE
 )
+
+
+def host_in(citation: str) -> str | None:
+    """The short citation of the book that holds a piece: "..., in: ebd.", "in: Kalb (Anm. 1)"."""
+    found = _IN_HOST.search(citation)
+    return found[1] if found else None
 
 
 def add_citations(
@@ -28,6 +38,7 @@ def add_citations(
             for start, end, is_full in citations:
                 if note.page in (1, 2) and _CITE_AS.search(note.text, max(start - 40, 0), start):
                     continue
+                is_full = is_full or bool(host_in(note.text[start:end]))
                 if not is_full and note.text[end - 1] == ".":
                     end -= not _ABBREVIATED.search(note.text, start, end)
                 citation = note.excerpt(start, end)

@@ -2,24 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 from itertools import islice, pairwise
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, get_args
+from typing import Any, Literal, get_args
 
 import numpy as np
 
 from ...chain.labeller import Labeller
-from ...chain.lattice import Lattice
-from ...chain.positions import Runs
-from ...chain.sequences import Sequences
 from ...chain.templates import Templates
 from ...errors import AuthxError
 from ...features import line_labels
 from ...features.featurizer import Featurizer, batches
 from ...features.fingerprints import line_digests, probe_documents, probe_texts, require_unchanged
-from ...features.hindsight import Hindsight
-from ...features.line_attributes import PDF, SAME_SIZE, SHORT, LineAttributes
+from ...features.line_attributes import SHORT
 from ...features.line_cues import Heading, heading_of
 from ...features.lines import Lines
 from ...features.wording import Wording
@@ -32,32 +28,21 @@ from ..tagging.large import LargeEncoder
 from .dividing import divide
 from .finder import Finder
 from .gathering import Segmentation, gather, one_for_each_line, one_note_for_each_line
+from .line_tagger import LineTagger, Stage
 from .linear_finder import LinearFinder
 from .notes import add_citations
-from .numbering import Numbering
 from .sifting import sift
 
 CONTENT, VERSION = "reference segmenter", 3
-_STAGES = ("lines", "lines_again", "one_line")
 _LABELS = {"lines": list(line_labels.NAMES)}
-_OUTSIDE = np.array([line_labels.OTHER, line_labels.INTERRUPTION])
 _ONE_LINE_BATCH = 200_000  # characters
 
 Input = Literal["auto", "paper", "references", "notes"]
 
 
-class Stage(NamedTuple):
-    templates: Templates
-    labeller: Labeller
-
-    def labels(self, hashes: np.ndarray, offsets: np.ndarray) -> np.ndarray:
-        return self.labeller.lattice(hashes, offsets).best_labels()
-
-
 @dataclass
 class Segmenter:
-    lines: Stage
-    lines_again: Stage  # Its features come on top of the first pass's.
+    lines: LineTagger
     one_line: Stage  # Is this string a reference?
     finder: Finder | LinearFinder
 
@@ -72,12 +57,11 @@ class Segmenter:
             return [one_for_each_line(document) for document in documents]
         if input == "notes":
             found = list(map(one_note_for_each_line, documents))
-        else:
-            found = self._in_papers(documents, input)
+            add_citations(found, self.finder, large)
+            return found
+        found = self._in_papers(documents, input)
         add_citations(found, self.finder, large)
-        doubtful = [
-            n for n, own in enumerate(found) if input != "notes" and _is_doubtful(documents[n], own)
-        ]
+        doubtful = [n for n, own in enumerate(found) if _is_doubtful(documents[n], own)]
         for n, own in zip(doubtful, self._confirmed([found[n] for n in doubtful]), strict=True):
             found[n] = own
         return found
@@ -109,48 +93,24 @@ class Segmenter:
 
     def _lists_and_notes(self, documents: list[Document]) -> Iterator[Segmentation]:
         lines = Lines(documents)
-        (labels, starts), table = self.label(lines), lines.table
+        (labels, starts), table = self.lines.label(lines), lines.table
         rows = np.stack(
             [labels, table["page"], lines.numbers, table["start"], starts, table["end"]], axis=1
         )
         for document, (first, stop) in zip(documents, pairwise(lines.offsets), strict=True):
-            if document.roles is not None:
-                roles = document.roles[lines.sources[first:stop]]
-                rows[first:stop, 0] = _labels_of_blocks(labels[first:stop], roles)
             yield gather(document, rows[first:stop].tolist())
-
-    def label(self, lines: Lines) -> tuple[np.ndarray, np.ndarray]:
-        """Each line's label, and where its text begins after a number or bullet."""
-        if not lines.texts:
-            return np.zeros(0, int), lines.starts
-        attributes = LineAttributes(lines)
-        lattice = self._lattice(attributes, lines.offsets)
-        labels = lattice.best_labels()
-        numbering = Numbering(lines, labels)
-        numbering.allowed[np.ix_(_cut_off(attributes, labels), _OUTSIDE)] = False
-        if not numbering.allowed[np.arange(len(labels)), labels].all():
-            labels = lattice.restricted(numbering.allowed).best_labels()
-        return labels, numbering.starts
-
-    def _lattice(self, attributes: LineAttributes, offsets: np.ndarray) -> Lattice:
-        """In two passes: the second knows what the first found around each line."""
-        first, second = self.lines.labeller, self.lines_again.labeller
-        rows = second.index.find(self.lines.templates.hashes(attributes, offsets))
-        guessed = first.model.predict(Sequences(self._first_rows[rows], offsets)).best_labels()
-        hindsight = Hindsight(attributes, guessed)
-        more = second.index.find(self.lines_again.templates.hashes(hindsight, offsets))
-        del hindsight  # In a long book, it holds the largest arrays.
-        return second.model.predict(Sequences(np.hstack([rows, more]), offsets))
-
-    @cached_property
-    def _first_rows(self) -> np.ndarray:
-        """The first pass's row for each row of the second, which has all its features."""
-        rows = self.lines.labeller.index.find(self.lines_again.labeller.index.keys)
-        return np.append(rows, np.int32(-1))
 
     @property
     def lexicon(self) -> Lexicon:
         return self.finder.featurizer.lexicon
+
+    @property
+    def _stages(self) -> dict[str, Stage]:
+        return {
+            "lines": self.lines.first,
+            "lines_again": self.lines.second,
+            "one_line": self.one_line,
+        }
 
     def to_files(self) -> dict[str, bytes]:
         settings: dict[str, Any] = {
@@ -159,11 +119,7 @@ class Segmenter:
             "lexicon": self.lexicon.fingerprint,
         }
         arrays = Arrays()
-        parts = {
-            name: (stage.templates, stage.labeller.parts())
-            for name in _STAGES
-            for stage in [getattr(self, name)]
-        }
+        parts = {name: (own.templates, own.labeller.parts()) for name, own in self._stages.items()}
         parts["notes"] = self.finder.featurizer.templates, self.finder.parts()
         for name, (templates, (own_settings, own_arrays)) in parts.items():
             settings[name] = {**own_settings, "features": templates.templates}
@@ -197,7 +153,7 @@ class Segmenter:
             finder = Finder(featurizer, Encoder.from_parts(of_notes["encoder"], arrays_of("notes")))
         else:
             finder = LinearFinder(featurizer, stage("notes").labeller)
-        segmenter = cls(**{name: stage(name) for name in _STAGES}, finder=finder)
+        segmenter = cls(LineTagger(stage("lines"), stage("lines_again")), stage("one_line"), finder)
         if version > 1:
             require_unchanged({"lines": settings["labels"]["lines"]}, _LABELS)
             require_unchanged(settings["attributes"], segmenter._digests())
@@ -209,8 +165,7 @@ class Segmenter:
         return Segmenter.load(packaged_file(SEGMENTER_FILE), packaged_file(LEXICON_FILE))
 
     def _digests(self) -> dict[str, str]:
-        stages = self.lines, self.lines_again, self.one_line
-        of_lines = {name for stage in stages for name in stage.templates.attributes}
+        of_lines = {name for stage in self._stages.values() for name in stage.templates.attributes}
         of_notes = self.finder.featurizer.digests(probe_texts())
         return line_digests(of_lines, probe_documents()) | {
             f"{name} (in notes)": digest for name, digest in of_notes.items()
@@ -228,9 +183,8 @@ def _has_structure(document: Document) -> bool:
 
 
 def _names_references_or_notes(document: Document) -> bool:
-    return document.roles is not None and bool(
-        np.isin(document.roles, (Role.REFERENCE, Role.NOTE)).any()
-    )
+    roles = () if document.roles is None else document.roles
+    return Role.REFERENCE in roles or Role.NOTE in roles
 
 
 def _is_doubtful(document: Document, found: Segmentation) -> bool:
@@ -239,25 +193,3 @@ def _is_doubtful(document: Document, found: Segmentation) -> bool:
         return False
     above = document.text[: found.sections[0][0]] if found.sections else ""
     return all(heading_of(line.strip()) != Heading.REFERENCES for line in above.splitlines())
-
-
-def _cut_off(attributes: LineAttributes, labels: np.ndarray) -> np.ndarray:
-    """The lines into which a list's last line runs on. No list ends in the middle of a paragraph."""
-    runs_on = (attributes.medium == PDF) & (attributes.gap == 0) & (attributes.room == 0)
-    runs_on &= (attributes.resize == SAME_SIZE) & (attributes.heading == Heading.NONE)
-    is_listed = np.isin(labels, (line_labels.FIRST, line_labels.LATER))
-    return (labels == line_labels.OTHER) & (Runs(~runs_on).count_so_far(is_listed) > 0)
-
-
-def _labels_of_blocks(labels: np.ndarray, roles: np.ndarray) -> np.ndarray:
-    """What the format knows goes before what the model guessed."""
-    labels, begins = labels.copy(), roles != Role.LINE
-    labels[begins & (labels == line_labels.LATER)] = line_labels.FIRST
-    labels[begins & (labels == line_labels.NOTE_LATER)] = line_labels.NOTE_FIRST
-    if Role.NOTE in roles:
-        labels[np.isin(labels, (line_labels.NOTE_FIRST, line_labels.NOTE_LATER))] = (
-            line_labels.OTHER
-        )
-    labels[roles == Role.REFERENCE] = line_labels.FIRST
-    labels[roles == Role.NOTE] = line_labels.NOTE_FIRST
-    return labels

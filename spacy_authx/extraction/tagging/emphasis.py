@@ -11,7 +11,7 @@ from .schemes import Scheme
 
 Ranges = Sequence[tuple[int, int]]
 # What a reading loses if a field runs over the edge of an emphasis, and if one begins inside it.
-OVER_EDGE, WITHIN = 3.0, 2.0
+OVER_EDGE, WITHIN = 6.0, 4.0
 _PHRASES = f.from_names(["TITLE", "CONTAINER", "SERIES", "PUBLISHER", "PLACE"])
 
 
@@ -23,8 +23,9 @@ def penalties(tokens: Tokens, emphasised: Sequence[Ranges], scheme: Scheme) -> n
             is_emphasised[slice(*tokens.starts.searchsorted([origin + start, origin + end]))] = True
     follows_emphasis = np.roll(is_emphasised, 1)
     is_later = tokens.owners == np.roll(tokens.owners, 1)
-    # A word that is stressed inside a title has no punctuation around it.
-    is_edge = is_later & (is_emphasised != follows_emphasis) & (tokens.signs_before != signs.SPACE)
+    # A word that is stressed inside a title has no punctuation around it, or only brackets.
+    is_divided = tokens.signs_before & (signs.COMMA | signs.STOP | signs.COLON) > 0
+    is_edge = is_later & (is_emphasised != follows_emphasis) & is_divided
     is_inner = is_later & is_emphasised & follows_emphasis
     of_phrase = scheme.facts & _PHRASES > 0
     goes_on = of_phrase & (scheme.facts & f.BEGINS == 0)

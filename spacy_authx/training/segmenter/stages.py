@@ -12,7 +12,7 @@ from ...chain.other_models import build_maxent
 from ...chain.positions import Runs
 from ...chain.sequences import offsets_of
 from ...chain.templates import Templates
-from ...extraction.segmenting.segmenter import Stage
+from ...extraction.segmenting.line_tagger import LineTagger, Stage
 from ...features import line_labels
 from ...features.hindsight import Hindsight
 from ...features.line_attributes import LineAttributes
@@ -71,7 +71,7 @@ VARIANCE = 0.3
 PAPERS_IN_BATCH = 200
 
 
-def fit_lines(documents: Sequence[LabelledDocument]) -> tuple[Stage, Stage]:
+def fit_lines(documents: Sequence[LabelledDocument]) -> LineTagger:
     first, more = Templates(LINE_FEATURES), Templates(HINDSIGHT_FEATURES)
     batches = [
         documents[n : n + PAPERS_IN_BATCH] for n in range(0, len(documents), PAPERS_IN_BATCH)
@@ -103,7 +103,7 @@ def fit_lines(documents: Sequence[LabelledDocument]) -> tuple[Stage, Stage]:
     ]
     second = stage.labeller.widened(frequent_features(extra, 5, 20_000))
     fit_on(second, np.hstack([np.concatenate(hashes), np.concatenate(extra)]), "Lines again", 80)
-    return stage, Stage(more, second)
+    return LineTagger(stage, Stage(more, second))
 
 
 def _informative(allowed: np.ndarray, offsets: np.ndarray, clues: np.ndarray) -> np.ndarray:
