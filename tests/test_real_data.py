@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from benchmarks import documents
 from tests.helpers import families, results_of, run
 
 
@@ -32,6 +33,25 @@ def test_whole_records(shared, tmp_path):
     figures = wild_entries(shared, tmp_path)
     floors = {"core": 0.89, "whole": 0.84, "authors": 0.98, "title": 0.955, "type": 0.95}
     assert all(figures[measure] >= floor for measure, floor in floors.items()), figures
+
+
+def test_notes(shared, tmp_path):
+    dev, scorer = "data/wild/dev.jsonl", "score_records.py"
+    score(shared, "texts", dev, tmp_path, scorer)
+    run("parse", "--notes", tmp_path / "notes", "-o", tmp_path / "out.jsonl")
+    rows = score(shared, "wild", dev, tmp_path / "out.jsonl", scorer)
+    floors = {"found": 0.93, "core": 0.82, "whole": 0.77, "authors": 0.91, "short": 0.87}
+    assert all(float(rows["notes", key][4]) >= floor for key, floor in floors.items())
+
+
+def test_notes_and_mentions_in_documents(shared):
+    figures = documents.figures(shared)
+    floors = {
+        "notes in PDFs: found": 0.95, "notes in PDFs: core": 0.82, "notes-only, all: works": 0.95,
+        "notes-only, all: mentions": 0.95, "mentions, all: mentions": 0.84, "chapters: resolved": 0.85,
+    }  # fmt: skip
+    assert all(figures[name] >= floor for name, floor in floors.items()), figures
+    assert [figures[f"physics-{n}: entries"] for n in (101, 39, 36)] == [101, 39, 36]
 
 
 def test_nothing_is_glued_to_a_doi(shared):

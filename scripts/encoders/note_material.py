@@ -114,12 +114,14 @@ class NoteMaterial:
             if not paper.sections:
                 continue
             [found], joiner = extractor.parse([paper]), Joiner(paper.document)
-            spans = sorted({own.span for own in found.mentions if own.note is None})
+            # "Ost 1990; 1992" has two mentions that begin alike, and the longer one stays.
+            spans = list(dict(own.span for own in found.mentions if own.note is None).items())
             before_list = [line for line in paper.prose if line[1] < paper.sections[-1][0]]
             for at in range(0, len(before_list), LINES_OF_PROSE):
                 passage = joiner.join(before_list[at : at + LINES_OF_PROSE])
                 inside = [own for own in spans if own[0] < passage.end and own[1] > passage.start]
                 marks = (Mark(*passage.place(*own), "SHORT") for own in inside)
+                marks = (mark for mark in marks if mark.start < mark.end)
                 texts.append(_whole_sentences(LabelledText(passage.text, tuple(marks))))
         return [text for text in texts if not _IMPRINT.search(text.text)]
 

@@ -42,8 +42,9 @@ class NoteVarier:
         reference = self.varier.with_other_values(reference, chance)
         key_end = max((end for _, end, label in reference.marks if label == "LABEL"), default=0)
         links = [reference.text[a:b] for a, b, label in reference.marks if label == "URL"]
-        if links and chance.random() < 0.12:
-            return links[0]
+        if links and chance.random() < 0.2:
+            titles = [reference.text[a:b] for a, b, label in reference.marks if label == "TITLE"]
+            return " ".join([*titles[: chance.randint(0, 1)], links[0]])
         quote = _QUOTE.search(reference.text, 0, 120)
         if (
             quote

@@ -105,7 +105,7 @@ class AuthorYear:
         (start, end), text = date.span(), self._passage.text
         if text[start - 1 : start] != "(" or text[end : end + 1] != ")":
             return
-        for word in reversed(self._prose.words(start - REACH, start)):
+        for word in self._prose.words_backwards(start - REACH, start):
             work = word.printed[0].isupper() and self._work(
                 [word], date, (date["letters"] or "")[:1]
             )

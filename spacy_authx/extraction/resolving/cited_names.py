@@ -1,6 +1,7 @@
 """The names that may stand before a year in the running text, judged without the list."""
 
 import re
+from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -56,14 +57,15 @@ class Prose:
     def __init__(self, text: str) -> None:
         self.text = text
 
-    def words(self, start: int, end: int) -> list[Word]:
-        found = _WORD.finditer(self.text, max(start, 0), end)
-        return [Word(*word.span(), word[0], folded(word[0])) for word in found]
+    def words_backwards(self, start: int, end: int) -> Iterator[Word]:
+        for found in _WORD.finditer(self.text[max(start, 0) : end][::-1]):
+            printed = found[0][::-1]
+            yield Word(end - found.end(), end - found.start(), printed, folded(printed))
 
     def name_like(self, start: int, end: int) -> list[Word]:
         """The last words before `end`, as far back as they are capitalised or join such words."""
         words: list[Word] = []
-        for word in reversed(self.words(start, end)):
+        for word in self.words_backwards(start, end):
             gap = self.text[word.end : end]
             ends_sentence = gap.startswith(". ") and len(word.printed) > 2
             is_common = word.printed.islower() and word.key not in MINOR_WORDS

@@ -82,6 +82,8 @@ class Joiner:
         if word.endswith(_SOFT_HYPHEN):
             is_compound = first.isupper() and word[-2:-1].islower()
             return before[:-1] + ("-" if is_compound else "")
+        if word.isalpha():  # as at the end of most lines
+            return before + " "
         if _LINK.search(word):
             is_open = word.startswith("<") and ">" not in word
             goes_on = is_open or word[-1] in "-_=?&" or (word[-1] in "/.:" and not first.isupper())
