@@ -69,7 +69,7 @@ def _vary(paper: Manuscript, stock: Stock, notes: Sequence[str], chance: random.
     """Give it some of the real `notes`, odd entries, or a list that has no references."""
     if chance.random() < 0.6:
         paper.notes = chance.sample(notes, len(paper.notes))
-    if chance.random() < 0.25:
+    if chance.random() < 0.35:
         paper.references = made_odd(paper.references, chance)
     if (roll := chance.random()) < 0.06:
         # With more, the model ends real lists too early. The finder takes out what it lets in.
@@ -121,7 +121,7 @@ def typed_papers(
         if chance.random() < 0.3:
             paper.references = chance.choice(lists)[:size]
         _vary(paper, stock, real_notes, chance)
-        if chance.random() < 0.06:  # As in Markdown.
+        if chance.random() < 0.1:  # As in Markdown.
             paper.label = chance.choice("--*")
         rows = type_out(paper, chance)
         firsts = [n for n, (_, label) in enumerate(rows) if label == line_labels.FIRST]

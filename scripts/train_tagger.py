@@ -37,7 +37,7 @@ from spacy_authx.plumbing.progress import progress
 from spacy_authx.plumbing.replacing import replacing
 from spacy_authx.records.labelled import LabelledText
 
-TEACHER_CHAPTERS, STUDENT_CHAPTERS, FINDER_CHAPTERS = 160, 250, 60
+TEACHER_CHAPTERS, STUDENT_CHAPTERS, FINDER_CHAPTERS = 160, 500, 150
 TAUGHT_AT_ONCE = 2000
 BERT_SHARE = 0.8
 

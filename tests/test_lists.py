@@ -76,6 +76,12 @@ def test_a_rule_stands_for_the_name_before():
     assert result["references"][2]["editors"][0]["family"] == "Hale"
 
 
+@pytest.mark.parametrize("rule", ["– (1997):", "——— and Tom Reed. 1997.", "___, ed. 1997."])
+def test_a_rule_after_a_full_stop_begins_an_entry(rule):
+    result = extracted(REFERENCES[0], f"{rule} Gesellenjahre. Marbeck: Tannen-Verlag.")
+    assert [reference["year"] for reference in result["references"]][1:] == ["1997"]
+
+
 @pytest.mark.parametrize(
     "heading", ["Sekundärliteratur", "II. Aufsätze in Zeitschriften", "Online resources"]
 )

@@ -200,7 +200,7 @@ def test_a_work_in_a_note_and_in_the_list_appears_once(tmp_path):
 
 def test_italics_show_where_a_title_ends(tmp_path):
     note = "Vgl. Uta Ost, {}, Opladen 1990, S. 12."
-    title = "Land und Leute. In der Heide, Schriften zur Geschichte des Dorfes"
+    title = "Land und Leute, Studien zur Geschichte des Dorfes 2"
     page = '<html><body><p>Text.</p><ol class="footnotes"><li>{}</li></ol></body></html>'
     emphasised = write(tmp_path / "a.html", page.format(note.format(f"<i>{title}</i>")))
     [result] = results_of("extract", emphasised)
@@ -255,3 +255,20 @@ def test_a_lone_footnote_under_a_list(tmp_path):
     [result] = results_of("extract", tmp_path / "a.pdf")
     assert [reference["text"] for reference in result["references"]] == REFERENCES
     assert result["mentions"][-1].items() >= {"note": "1", "reference": 5}.items()
+
+
+def test_a_pointer_to_a_note_makes_a_long_citation_short():
+    again = "So der Verleger (Kalb [Hg.]: Städte im Wandel: Beiträge [wie Anm. 1], Bd. 2, S. 78)."
+    result = noted("Otto Kalb (Hg.), Städte im Wandel: Beiträge, 2 Bde., Köln 1999.", again)
+    assert len(result["references"]) == 1
+    assert [own.get("reference") for own in result["mentions"]] == [0, 0]
+
+
+def test_books_and_chapters_in_german_legal_style():
+    result = noted(
+        "Ines Wolter, Kritik der Pflichten, 2015, 164.",
+        "Lessner, Dienste der Archive, in: Neuhauser, Handbuch des Archivwesens, 1996, S. 46 f.",
+    )
+    book, chapter = result["references"]
+    assert (book["type"], book["title"], book["locator"]) == ("book", "Kritik der Pflichten", "164")
+    assert [name["family"] for name in chapter["editors"]] == ["Neuhauser"]

@@ -5,6 +5,7 @@ import pickle
 import random
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -106,9 +107,12 @@ def test_spans_point_at_the_printed_characters():
 
 def test_a_batch_gives_what_single_calls_give(nlp):
     texts = [EXAMPLE, PROSE, PAPER, "", *REFERENCES]
-    assert [spacy_authx.references(doc) for doc in nlp.pipe(texts)] == [
-        spacy_authx.references(nlp(text)) for text in texts
-    ]
+    for batched, text in zip(nlp.pipe(texts), texts, strict=True):
+        ours, alone = (spacy_authx.references(doc) for doc in (batched, nlp(text)))
+        for one, other in zip(ours, alone, strict=True):
+            # The order in which a matrix product is summed depends on the size of the batch.
+            assert one.confidence == pytest.approx(other.confidence, abs=0.002)
+            assert one == replace(other, confidence=one.confidence)
 
 
 def test_the_users_own_reference_spans_are_used(nlp):

@@ -41,13 +41,15 @@ def _allowed(lines: Lines, zones: str) -> np.ndarray:
     as_note = np.select(
         [is_numbered, may_be_numbered], [sets.NOTE_FIRST, sets.NOTE], sets.NOTE_LATER
     )
+    in_list = (attributes.section == Heading.REFERENCES) & ~(attributes.foot > 0)
     return np.select(
         [
-            (attributes.section == Heading.REFERENCES) & beside & ~(attributes.foot > 0),
+            in_list & inside & ~attributes.raised,
+            in_list & beside,
             inside & is_small,
             inside | (beside & ~is_long),
             is_small,
         ],
-        [sets.ANY, as_note, sets.ANY, sets.OTHER | as_note],
+        [sets.ANY & ~sets.NOTE, sets.ANY, as_note, sets.ANY, sets.OTHER | as_note],
         sets.OTHER,
     )

@@ -27,6 +27,16 @@ _SECTIONS = (
     "§ {} BGB|vgl. § {} StGB|§ {} Abs. {} ZPO|Art. {} Abs. {} GG|§§ {} ff. HGB|see Art. {}({}) TFEU"
     "|Article {} ECHR|art. {} du Code civil|s. o. S. {}|see chapter {}|vgl. oben Anm. {}"
 ).split("|")
+_LEAD_INS = """Abgedruckt in|Ediert in|Veröffentlicht in|Erschienen in|Wiederabgedruckt bei|Zitiert nach
+|Zit. n.|In Anlehnung an|Eigene Darstellung nach|Quelle:|Entnommen aus|Nachweise bei|Belege bei|Näheres bei
+|Übersetzung nach|Abbildung bei|Ausführlich|Kritisch dazu|Zustimmend|Ablehnend|Ebenso|Ähnlich|Anders aber|A. A.
+|Statt vieler|Grundlegend|Zuletzt|Weiterführend|Instruktiv|Einführend|Exemplarisch|Zusammenfassend|So schon
+|Zum Begriff|Zur Diskussion s.|Zu Leben und Werk|Im Anschluss an|Nach|Laut|Dagegen|Hierzu|Siehe etwa
+|Reprinted in|Quoted in|Published in|Edited in|Reproduced in|Adapted from|Source:|Translation from|Contra|But see
+|Accord|See generally|Compare|Following|According to|As argued by|Discussed in|Data from|Most recently,|E.g.,
+|Cité par|Publié dans|Reproduit dans|D'après|Selon|Voir notamment|Sur ce point, v.|En ce sens,|Cfr.|V.|Si veda
+|Sul punto v.|In tal senso|Per tutti|Edito in|Citato da|Secondo|Véase|Citado por|Según|Ver|Nesse sentido,|Apud
+""".replace("\n", "").split("|")
 # Prose with this may hold a full citation, which nothing would mark.
 _IMPRINT = re.compile(r"http|www\.|Hr?sg\.|\b[Ii]n: |Verlag|Press\b|ISBN|Urteil|Zitierung|Citation")
 _CITES = re.compile(r"cfr|ivi,|ibid|cit\.|si veda", re.IGNORECASE)
@@ -87,7 +97,7 @@ class NoteMaterial:
             (read_sentences_of_decisions(labelled / "german-ler.jsonl.gz"), 2.5, 0.3, True),
             ([own for own in self.prose if own.marks], 4, 0.3, True),
             ([own for own in self.prose if not own.marks], 5, 0.0, True),
-            ([_chain(chance) for _ in range(900)], 7, 1.0, False),
+            ([_chain(chance) for _ in range(3000)], 8, 1.0, False),
             (entries, 5, 0.0, False),
             ([_run_together(entries, chance) for _ in range(N_RUN_TOGETHER)], 3, 0.0, False),
             (list(map(LabelledText, others)), 5, 0.0, False),
@@ -139,7 +149,8 @@ def _chain(chance: random.Random) -> LabelledText:
     if chance.random() < 0.2:  # A bare section of a statute is no citation.
         form = chance.choice(_SECTIONS).format(chance.randint(1, 400), chance.randint(1, 4))
         slots[2 * chance.randrange(len(slots) // 2)] = form
-    return joined([chance.choice(["", "", "See ", "Vgl. ", "Voir "]), *slots[:-1], "."])
+    lead_in = chance.choice(["", "", "See", "Vgl.", "Voir", *chance.sample(_LEAD_INS, 4)])
+    return joined([f"{lead_in} ".lstrip(), *slots[:-1], "."])
 
 
 def _run_together(entries: Sequence[LabelledText], chance: random.Random) -> LabelledText:

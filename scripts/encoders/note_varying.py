@@ -10,6 +10,7 @@ from scripts.marked import marked, spliced
 from spacy_authx.records.labelled import LabelledText
 
 _QUOTE = re.compile("(?<=[,.:] )[“„«‘]")
+_QUOTED = re.compile(r"(.{6,}?)[,.]?([”“»’])(?!\w)")
 _CAPITALISED = re.compile(r"\b[A-ZÄÖÜ][a-zäöüßé]{3,}\b")
 # Of a short citation, these are no names.
 _POINTERS = re.compile(r"Eb[de]|Ibid|Idem|Ders|Dies|Anm|Fuß|Seite|Supra|Band")
@@ -24,10 +25,12 @@ class NoteVarier:
     def __call__(self, note: LabelledText, chance: random.Random, swaps: float) -> LabelledText:
         if chance.random() >= swaps:
             return note
+        is_unsigned = chance.random() < 0.06
         for start, end, label in sorted(note.marks, reverse=True):
             if label == "SLOT" or (label in ("FULL", "SHORT") and chance.random() < 0.7):
                 is_full = label != "SHORT" if chance.random() < 0.75 else chance.random() < 0.6
-                text = self._full(chance) if is_full else self._short(chance)
+                text = self._unsigned(is_full, chance) if is_unsigned else ""
+                text = text or (self._full(chance) if is_full else self._short(chance))
                 text = text.rstrip(".,; ") + "." * (note.text[end - 1] == ".")
                 note = spliced(note, start, end, marked(text, "FULL" if is_full else "SHORT"))
         is_stopped = note.text.endswith(".")
@@ -45,14 +48,16 @@ class NoteVarier:
         if links and chance.random() < 0.2:
             titles = [reference.text[a:b] for a, b, label in reference.marks if label == "TITLE"]
             return " ".join([*titles[: chance.randint(0, 1)], links[0]])
-        quote = _QUOTE.search(reference.text, 0, 120)
-        if (
-            quote
-            and reference.types & {"newspaper", "webpage", "article"}
-            and chance.random() < 0.25
-        ):
-            return reference.text[quote.start() :]  # It has no author.
+        if chance.random() < 0.15 and (text := _from_quote(reference)):
+            return text
         return reference.text[key_end:].lstrip("]).:=–—_- ") or reference.text
+
+    def _unsigned(self, is_full: bool, chance: random.Random) -> str:
+        """News without authors, where only a semicolon parts a bare title from the next."""
+        drawn = (chance.choice(chance.choice(self.full)) for _ in range(60))
+        text = next(filter(None, map(_from_quote, drawn)), "")
+        title = _QUOTED.match(text)
+        return text if is_full else title[1] + title[2] if title else ""
 
     def _short(self, chance: random.Random) -> str:
         if chance.random() < 0.25:
@@ -62,6 +67,13 @@ class NoteVarier:
         if name and not _POINTERS.match(text) and chance.random() < 0.6:
             return chance.choice(self.varier.people)[0] + text[name.end() :]
         return text
+
+
+def _from_quote(reference: LabelledText) -> str:
+    """An article without its authors."""
+    quote = _QUOTE.search(reference.text, 0, 120)
+    is_article = reference.types & {"newspaper", "webpage", "article"}
+    return reference.text[quote.start() :] if quote and is_article else ""
 
 
 def _shortened(reference: LabelledText, chance: random.Random) -> str:

@@ -1,6 +1,7 @@
 """Train a small encoder: the tagger's, or from that the one that finds citations."""
 
 import multiprocessing
+from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -29,6 +30,9 @@ N_FEATURES, N_FEATURES_OF_NOTES = 110_000, 40_000
 RATE, EMBEDDING_RATE = 4e-3, 0.03
 # A feature is hidden this often, and more often if it is rare: users' words are new to the model.
 DROPOUT, RARE = 0.18, 6.0
+# The shares of the chapters after which the learning rate has fallen to nothing, to rise again less
+# high. The mean of the weights at these ends reads new references better than the last of them.
+CYCLE_ENDS, LATER_RATE = (0.4, 0.6, 0.8, 1.0), 0.6
 CHECKPOINT_CHAPTERS = 10
 _CHECKPOINT = "checkpoint of the small encoder"
 
@@ -90,12 +94,15 @@ def _train(
 ) -> None:
     index, counts, model = encoder.index, encoder.counts, encoder.model
     weights = {key: layer.get_param(name) for key, (layer, name) in params_of(model).items()}
-    weights["squares"], done = np.full(len(index), 1e-8, np.float32), 0
+    sums = {key: np.zeros_like(array) for key, array in weights.items()}
+    squares, done = np.full(len(index), 1e-8, np.float32), 0
+    state = weights | {f"sum of {key}": own for key, own in sums.items()} | {"squares": squares}
+    ends = [round(share * n_chapters) for share in CYCLE_ENDS]
     if checkpoint.exists():
         settings, saved, _ = unpack(checkpoint, _CHECKPOINT, 1)
         done = settings["done"]
         for key, array in saved.items():
-            weights[key][:] = array
+            state[key][:] = array
 
     adam = Adam(RATE, beta2=0.98, L2=0.02, grad_clip=0.0, use_averages=False)
     # A second process prepares the lessons.
@@ -108,16 +115,27 @@ def _train(
                 scores, backprop = model.begin_update(sequences)
                 loss, d_scores, _ = lesson.gradients(scores.rows, transitions)
                 backprop(d_scores)
-                rate = rate_at((number + step / len(chapter)) / n_chapters)
+                rate = _cyclic_rate(number + step / len(chapter), ends)
                 adam.learn_rate = RATE * rate
-                _update_embeddings(model, sequences, weights["squares"], EMBEDDING_RATE * rate)
+                _update_embeddings(model, sequences, squares, EMBEDDING_RATE * rate)
                 for layer in model.layers[1:]:
                     layer.finish_update(adam)
                 total += loss
+            if number + 1 in ends:
+                for key, array in weights.items():
+                    sums[key] += array
             if (number + 1) % CHECKPOINT_CHAPTERS == 0:
                 with replacing(checkpoint) as stream:
-                    stream.write(pack(_CHECKPOINT, 1, {"done": number + 1}, weights))
+                    stream.write(pack(_CHECKPOINT, 1, {"done": number + 1}, state))
             advance(f"loss {total / len(chapter):.2f}")
+    for key, array in weights.items():
+        array[:] = sums[key] / len(set(ends) - {0})
+
+
+def _cyclic_rate(chapters: float, ends: list[int]) -> float:
+    cycle = bisect_right(ends, chapters)
+    start = ends[cycle - 1] if cycle else 0
+    return rate_at((chapters - start) / (ends[cycle] - start)) * (LATER_RATE if start else 1.0)
 
 
 def _count_features(

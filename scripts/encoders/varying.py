@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from scripts.encoders.identifiers import identifier_tail
+from scripts.encoders.legal_style import in_legal_style
 from scripts.marked import cropped, joined, marked, spliced
 from spacy_authx.records.labelled import LabelledText, Mark
 from spacy_authx.records.labels import ROLE_LABELS
@@ -24,6 +25,9 @@ _SUFFIXES = ["Jr.", "Jr.", "Jr", "Sr.", "II", "III", "IV", "IV", "3rd", "jun."]
 _REPEATS = ["ders.", "ders.", "dies.", "dies.", "id.", "idem", "ead.", "derselbe", "eadem"]
 _REPRINTS = ["Ndr.", "ND", "Nachdruck", "Nachdr.", "Neudruck", "repr.", "reprint", "rééd.", "rist."]
 _ENGLISH = re.compile(r"\b(?:[Tt]he|of|and)\b")
+_WORDS_AS_NAMES = """Mai März August November May March April Avril Winter Herbst Sommer Berlin London
+Paris York Bremen Hamburg Page Press Law Case Book Band Report Brief Jahr Ort Frank Kaiser Rat Bank
+Long Young Church Field Letter Post Reich Roman Stein Wald West Zeit Blanc Petit Rossi""".split()
 _DASHES = ["———", "—", "–", "---", "______"]
 _BULLETS = ["Vgl. ", "vgl. ", "See ", "Voir ", "Cfr. ", "Siehe auch ", "• ", "- ", "* "]
 _MEDIA = {
@@ -58,11 +62,12 @@ class Varier:
         """`swaps` is how often a reference has some of its values replaced."""
         changes = (
             (self.with_other_values, swaps), (_with_other_numbers, swaps), (_reprinted, 0.03),
+            (in_legal_style, 0.06),
             (_with_degree, 0.025), (_with_suffix, 0.015), (_with_repeat, 0.03),
             (self._with_name_in_title, 0.025), (_with_original_year, 0.04), (_with_medium, 0.03),
             (self._with_tail, 0.06), (_with_identifiers, 0.04), (_with_key, 0.07),
             (_with_other_quotes, 0.2), (_in_other_case, 0.02), (_respaced, 0.15),
-            (self._with_middle_name, 0.05), (self._with_reprint, 0.02),
+            (self._with_middle_name, 0.05), (self._with_reprint, 0.02), (_with_word_as_name, 0.015),
             (_with_broken_link, 0.15), (_misread, 0.06), (_with_other_end, 0.15),
         )  # fmt: skip
         for change, share in changes:
@@ -251,6 +256,14 @@ def _with_suffix(text: LabelledText, chance: random.Random) -> LabelledText:
     return spliced(text, start, end, marked(spliced(person, at, at, suffix), role))
 
 
+def _with_word_as_name(text: LabelledText, chance: random.Random) -> LabelledText:
+    families = [mark for mark in text.marks if mark.label == "FAMILY"]
+    if not families:
+        return text
+    start, end, _ = chance.choice([min(families), *families])
+    return spliced(text, start, end, chance.choice(_WORDS_AS_NAMES))
+
+
 def _with_repeat(text: LabelledText, chance: random.Random) -> LabelledText:
     """Only in the place of one name, so that the words between names can stay."""
     persons = [mark for mark in text.marks if mark.label in ROLE_LABELS]
@@ -317,7 +330,7 @@ def _respaced(text: LabelledText, chance: random.Random) -> LabelledText:
 def _with_broken_link(text: LabelledText, chance: random.Random) -> LabelledText:
     for start, end, label in text.marks:
         if label in ("URL", "DOI") and end - start > 12:
-            places = [at for at in range(start + 4, end - 1) if text.text[at - 1] in "./-"]
+            places = [at for at in range(start + 4, end - 1) if text.text[at - 1] in "./-?=&_"]
             at = chance.choice([*places, chance.randrange(start + 8, end - 1)])
             return spliced(text, at, at, " ")
     return text

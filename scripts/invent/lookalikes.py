@@ -91,6 +91,8 @@ _SERIES_FORMS = (
     "|LABEL\n{family}, {given} ({year}): TITLE.|LABEL\n{year}\n{family}, {initials}, & {other}, K.: TITLE."
     "|LABEL {family}, {given}/{other}, Eva: TITLE, {year}, {number} S.|LABEL\n{given} {family}\nTITLE"
 )
+_RULES = "______. |______, |———. |———. |---. |—, |_____ |– |— |– |ders. |dies. |Ders., |Id., "
+_ROLES = ", ed. |, editor. |, eds. |, trans. | (Hrsg.) | (Hg.), | (org.). | (dir.), "
 _WORDS = {
     "degree": "Dr.|Prof. Dr.|Prof.|PhD|M.A.|Dr. phil.|Dipl.-Soz.",
     "role": "Historiker|Professorin|Pfarrer|Research Fellow|Lecturer|Ministerialrat|Professor|Juristin",
@@ -152,20 +154,7 @@ def _filled(pattern: str, stock: Stock, chance: random.Random) -> str:
 
 def made_odd(references: list[str], chance: random.Random) -> list[str]:
     """Some become a bare link, end in one, have a rule for their names, or no names."""
-    rule = chance.choice(
-        [
-            "______. ",
-            "______, ",
-            "———. ",
-            "---. ",
-            "---, editor. ",
-            "—, ",
-            "_____ ",
-            "– ",
-            "— ",
-            "– ",
-        ]
-    )
+    rule = chance.choice(_RULES.split("|"))
     changed = []
     for n, text in enumerate(references):
         path = "/".join(re.findall("[a-z]{4,}", text.lower())[:2])
@@ -180,7 +169,8 @@ def made_odd(references: list[str], chance: random.Random) -> list[str]:
         elif roll < 0.45:
             text += f" {link}" + chance.choice(["", "", ".", f" PMID: {chance.randint(1, 10**8)}"])
         elif roll < 0.7 and n and after_names:
-            text = rule + text[after_names.start() :]
+            role = chance.choice(_ROLES.split("|")) if chance.random() < 0.25 else ""
+            text = (rule.rstrip("., ") + role if role else rule) + text[after_names.start() :]
         elif roll < 0.78 and (title := re.search(r"\d{4}\W{2,3}(?=[A-Z].{20})", text[:70])):
             text = f"{text[title.end() :].rstrip('.')}, {title[0][:4]}."
         changed.append(text)

@@ -4,7 +4,7 @@ import re
 
 _CUE = r"(?i:arxiv\b|doi:|pmid|pmcid|is[bs]n|stand:|stand\s|zugriff|accessed|abgerufen|retrieved)"
 _WORD = rf"(?!{_CUE})[^\W_]+"
-URL_REST = re.compile(rf"(?:(?:[/.,;:?=&%#+~@_-]*|\(\d+\)){_WORD}){{0,50}}[/=_#-]*")
+URL_REST = re.compile(rf"(?:(?:[/.,;:?=&%#+~@_-]*|\(\d+\)|_\(){_WORD}){{0,50}}[/=_#-]*")
 DOI_REST = re.compile(rf"(?:(?:[/._-]*|\(\d+\)){_WORD}){{0,20}}")
 # Another link, or what closes this one. A DOI may hold angle brackets.
 _BEYOND = re.compile(r"(?<![/=])[ ,;]+(?:https?://|www\.|10\.\d{4,9}/)|[\"“”]|>\W* ")

@@ -99,7 +99,7 @@ def _is_findable(record: Reference) -> bool:
     has_imprint = record.place or record.publisher
     if record.url or record.doi or (record.year and has_imprint):
         return True
-    if not record.year and host_in(record.text):
+    if not record.year and (host_in(record.text) or ShortCitation(record.text).note):
         return False
     details = record.year, record.container, record.series, record.edition, has_imprint
     return any(details) and bool(record.title or record.container or record.series)

@@ -16,7 +16,7 @@ _LETTERED = re.compile(r"(?:^|(?<=[.;] ))\(?([a-z])\) ")
 _NUMBERED = re.compile(
     r"(?<=[.;)] )(?:\[(\d{1,4})\]|\((\d{1,4})\)|(\d{1,3})\.) (?=[A-ZÄÖÜ])(?!Aufl)"
 )
-_NAME = re.compile(r"(?:\w+ )?[A-ZÀ-Þ][\w'’-]+,? (?:[A-ZÀ-Þ]|\(\d{4})|[A-ZÀ-Þ]\.|D(?:er|ie)s\.")
+_NAME = re.compile(r"(?:\w+ )?[A-ZÀ-Þ][\w'’-]+,? (?:[A-ZÀ-Þ]|\(\d{4})|[A-ZÀ-Þ]\.|[Dd](?:er|ie)s\.")
 SHORTEST_PAIR, LONGEST_WORK = 90, 2000  # characters
 SURE = 0.6  # that a work begins
 

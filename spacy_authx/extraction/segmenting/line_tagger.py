@@ -1,5 +1,6 @@
 """Label each line of a document: does it begin or continue an entry or a note?"""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -19,6 +20,10 @@ from ...features.line_labels import FIRST, INTERRUPTION, LATER, NOTE_FIRST, NOTE
 from ...features.lines import Lines
 from ...readers.document import Role
 from .numbering import Numbering
+
+# In the place of the authors: "———. 1993", "---, editor", "– (1981)".
+_RULE = re.compile(r"(?:[—–]{2,}|[-_]{3,})\W*[^\W_]|[-–—] ?\(\d{4}")
+_BULLETS = ("- ", "+ ", "– ")
 
 
 class Stage(NamedTuple):
@@ -43,6 +48,8 @@ class LineTagger:
         labels = lattice.best_labels()
         numbering, cut_off = Numbering(lines, labels), _cut_off(attributes, labels)
         numbering.allowed[cut_off, OTHER] = numbering.allowed[cut_off, INTERRUPTION] = False
+        dashed = _dashed(attributes, lines, labels) & numbering.allowed[:, FIRST]
+        numbering.allowed[dashed, LATER] = False
         below = _below_list(attributes, labels) & numbering.allowed[:, NOTE_LATER]
         numbering.allowed[below, :NOTE_FIRST] = False
         if not numbering.allowed[np.arange(len(labels)), labels].all():
@@ -73,6 +80,17 @@ def _cut_off(attributes: LineAttributes, labels: np.ndarray) -> np.ndarray:
     runs_on = (attributes.medium == PDF) & (attributes.gap == 0) & (attributes.room == 0)
     runs_on &= (attributes.resize == SAME_SIZE) & (attributes.heading == Heading.NONE)
     return (labels == OTHER) & (Runs(~runs_on).count_so_far(np.isin(labels, (FIRST, LATER))) > 0)
+
+
+def _dashed(attributes: LineAttributes, lines: Lines, labels: np.ndarray) -> np.ndarray:
+    """After a full stop, a rule for the authors or the list's own bullet continues no entry."""
+    dashed = (labels == LATER) & attributes.stops[attributes.documents.shifted(-1)]
+    firsts = attributes.documents.latest(labels == FIRST)
+    for line in np.flatnonzero(dashed):
+        text = lines.texts[line]
+        is_bullet = text[:2] in _BULLETS and lines.texts[firsts[line]].startswith(text[:2])
+        dashed[line] = is_bullet or bool(_RULE.match(text))
+    return dashed
 
 
 def _below_list(attributes: LineAttributes, labels: np.ndarray) -> np.ndarray:

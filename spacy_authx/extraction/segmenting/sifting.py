@@ -1,7 +1,7 @@
 """Take out what is set like an entry and is none: a subheading, an index, a list of addresses."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import groupby, takewhile
 from operator import itemgetter
@@ -16,6 +16,7 @@ from .gathering import Segmentation
 SAMPLE = 5  # entries of a section, by which it is judged
 LAST = 3  # entries of a section, which may be what follows the list
 LONGEST = 2000  # characters of an entry that are judged
+FAR = 3000  # characters between two sections that are not parts of one bibliography
 # An entry fails if it has no full citation, and citations of any sort fill less of it than this.
 LEAST_CITED = 0.35
 # With a smaller share of failures a section is sound, and with a larger one it goes whole.
@@ -24,11 +25,7 @@ SOUND, UNSOUND = 0.3, 0.7
 
 def sift(found: Sequence[Segmentation], finder: Finder) -> None:
     """A sample of each section is judged, and its last and undated entries; or else all."""
-    sections = [
-        list(entries)
-        for own in found
-        for _, entries in groupby(own.guessed(), partial(_section_of, own))
-    ]
+    sections = [entries for own in found for entries in _sections(own)]
     samples = [entries[:: len(entries) // SAMPLE + 1] for entries in sections]
     failed = _failures((entry for sample in samples for entry in sample), finder)
     suspects: list[Passage] = []
@@ -38,11 +35,30 @@ def sift(found: Sequence[Segmentation], finder: Finder) -> None:
         suspects += entries[-LAST:] if is_sound else ()
     failed |= _failures(suspects, finder)
     dropped = {id(entry) for entries in sections for entry in _dropped(entries, failed)}
+    dropped |= {id(entry) for own in found for entry in _strays(own)}
     for own in found if dropped else ():
         own.passages = [entry for entry in own.passages if id(entry) not in dropped]
         own.sections = [
             own.sections[n] for n in sorted({_section_of(own, e) for e in own.passages})
         ]
+
+
+def _sections(found: Segmentation) -> list[list[Passage]]:
+    return [list(own) for _, own in groupby(found.guessed(), partial(_section_of, found))]
+
+
+def _strays(found: Segmentation) -> Iterator[Passage]:
+    """The entries of sections that have no year or link, and lie far from those that have."""
+    dated, undated = list[list[Passage]](), list[list[Passage]]()
+    for entries in _sections(found):
+        is_dated = any(YEAR_OR_LINK.search(entry.text) for entry in entries)
+        (dated if is_dated else undated).append(entries)
+    for entries in undated if dated else ():
+        gaps = (
+            max(own[0].start - entries[-1].end, entries[0].start - own[-1].end) for own in dated
+        )
+        if min(gaps) > FAR:
+            yield from entries
 
 
 def _section_of(found: Segmentation, entry: Passage) -> int:

@@ -10,7 +10,7 @@ from ...chain.layers import build_crf
 from ...chain.objectives import Likelihood, subsets
 from ...chain.other_models import build_maxent
 from ...chain.positions import Runs
-from ...chain.sequences import offsets_of
+from ...chain.sequences import Sequences, offsets_of
 from ...chain.templates import Templates
 from ...extraction.segmenting.line_tagger import LineTagger, Stage
 from ...features import line_labels
@@ -18,7 +18,7 @@ from ...features.hindsight import Hindsight
 from ...features.line_attributes import LineAttributes
 from ...features.lines import Lines
 from ...features.wording import Wording
-from .line_labelling import OTHER, LabelledDocument
+from .line_labelling import LATER, NOTE_LATER, OTHER, LabelledDocument
 
 LINE_FEATURES = [
     # Its words.
@@ -52,7 +52,7 @@ LINE_FEATURES = [
     "edge close@-2", "edge@-1 end1@-2", "edge close@-1", "width firsts_after indent_peers",
     "width clues_around", "looks_first step@1 step indent", "medium start3", "medium after_names",
     "medium verbs", "doubled first_kind", "raised size counting", "raised foot",
-    "serials_near", "serials_near lists",
+    "serials_near", "serials_near lists", "first_kind year_place stops@-1",
 ]  # fmt: skip
 HINDSIGHT_FEATURES = [
     "indent_habit", "gap_habit", "room_habit", "stop_habit", "start_habit", "label_habit",
@@ -69,6 +69,9 @@ ONE_LINE_FEATURES = [
 ]  # fmt: skip
 VARIANCE = 0.3
 PAPERS_IN_BATCH = 200
+# Each entry and note is also judged by itself, with this weight. In whole papers a line can lean
+# on its neighbours, and its own features stay too weak to hold the last page of a list.
+ALONE = 0.5
 
 
 def fit_lines(documents: Sequence[LabelledDocument]) -> LineTagger:
@@ -86,10 +89,17 @@ def fit_lines(documents: Sequence[LabelledDocument]) -> LineTagger:
     )
     sets = subsets(len(line_labels.NAMES))
     weights = np.array([labelled.weight for labelled in documents])
+    allowed, kept_offsets = allowed[kept], kept.searchsorted(offsets)
+    pieces = np.union1d(kept_offsets, np.flatnonzero(allowed & (LATER | NOTE_LATER) == 0))
+    piece_weights = ALONE * weights[kept_offsets.searchsorted(pieces[:-1], "right") - 1]
 
     def fit_on(labeller: Labeller, hashes: np.ndarray, title: str, max_steps: int) -> None:
-        sequences = labeller.encode(hashes[kept], kept.searchsorted(offsets))
-        _fit(labeller, Likelihood(sequences, allowed[kept], sets, weights), title, max_steps)
+        whole = labeller.encode(hashes[kept], kept_offsets)
+        terms = [
+            Likelihood(whole, allowed, sets, weights),
+            Likelihood(Sequences(whole.features, pieces), allowed, sets, piece_weights),
+        ]
+        _fit(labeller, terms, title, max_steps)
 
     hashes = [first.hashes(own, part.offsets) for own, part in zip(attributes, lines, strict=True)]
     stage = Stage(
@@ -122,10 +132,11 @@ def fit_one_line(texts: Sequence[str], are_references: Sequence[bool]) -> Stage:
         build_maxent(), np.ones((3, 3), bool), frequent_features([hashes], 3, 30_000)
     )
     gold = np.where(are_references, line_labels.FIRST, line_labels.OTHER)
-    _fit(labeller, Likelihood.of_labels(labeller.encode(hashes, offsets), gold, 2), "One line", 200)
+    term = Likelihood.of_labels(labeller.encode(hashes, offsets), gold, 2)
+    _fit(labeller, [term], "One line", 200)
     return Stage(templates, labeller)
 
 
-def _fit(labeller: Labeller, term: Likelihood, title: str, max_steps: int) -> None:
-    fit(labeller.model, [term], Prior(VARIANCE), max_steps=max_steps, title=title)
+def _fit(labeller: Labeller, terms: list[Likelihood], title: str, max_steps: int) -> None:
+    fit(labeller.model, terms, Prior(VARIANCE), max_steps=max_steps, title=title)
     labeller.round_weights()
