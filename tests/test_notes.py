@@ -142,7 +142,7 @@ def test_notes_in_spacy(components):
 
 
 def pdf_with_notes(path, pages, listed=()):
-    """As Word sets them: each note has a raised number with no space after it."""
+    """As Word sets them: each note has a raised number with no space after it. "…" goes on."""
     canvas, number = Canvas(str(path), pagesize=(595, 842)), 0
     for notes in pages:
         canvas.setFont("Times-Roman", 11)
@@ -151,8 +151,9 @@ def pdf_with_notes(path, pages, listed=()):
             canvas.drawString(60, 780 - row * 15, (PROSE * 2)[start : start + 95].strip())
         text = canvas.beginText(60, 200)
         for note in notes:
-            number += 1
-            for rise, size, piece in ((3.5, 6, str(number)), (0, 9, note)):
+            is_new = not note.startswith("…")
+            number += is_new
+            for rise, size, piece in ((3.5, 6, str(number) * is_new), (0, 9, note.lstrip("…"))):
                 text.setRise(rise)
                 text.setFont("Times-Roman", size, 11)
                 text.textOut(piece)
@@ -272,3 +273,22 @@ def test_books_and_chapters_in_german_legal_style():
     book, chapter = result["references"]
     assert (book["type"], book["title"], book["locator"]) == ("book", "Kritik der Pflichten", "164")
     assert [name["family"] for name in chapter["editors"]] == ["Neuhauser"]
+
+
+def test_decisions_that_share_their_reporter():
+    result = noted("Vgl. BVerfGE 99, 101 (104); 102, 33; 110, 7 (12 f.).", "BVerfGE 102, 33 (40).")
+    assert [(own["type"], own["title"]) for own in result["references"]] == [
+        ("case", "BVerfGE 99, 101 (104)"),
+        ("case", "BVerfGE 102, 33"),
+        ("case", "BVerfGE 110, 7 (12 f.)"),
+    ]
+    assert meant(result) == [("1", 0), ("1", 1), ("1", 2), ("2", 1)]
+
+
+def test_a_note_goes_on_at_the_foot_of_the_next_page(tmp_path):
+    pages = [
+        [f"Vgl. {KERN}.", f"{OST}.", "Karl Roth: Der Deich, 2019, <https://example.org/index.php?"],
+        ["…title=Deich&oldid=2007>.", f"{LATER_OST}.", f"{HALE}."],
+    ]
+    [result] = results_of("extract", pdf_with_notes(tmp_path / "a.pdf", pages))
+    assert result["references"][2]["url"] == "https://example.org/index.php?title=Deich&oldid=2007"

@@ -27,15 +27,17 @@ _SECTIONS = (
     "§ {} BGB|vgl. § {} StGB|§ {} Abs. {} ZPO|Art. {} Abs. {} GG|§§ {} ff. HGB|see Art. {}({}) TFEU"
     "|Article {} ECHR|art. {} du Code civil|s. o. S. {}|see chapter {}|vgl. oben Anm. {}"
 ).split("|")
-_LEAD_INS = """Abgedruckt in|Ediert in|Veröffentlicht in|Erschienen in|Wiederabgedruckt bei|Zitiert nach
-|Zit. n.|In Anlehnung an|Eigene Darstellung nach|Quelle:|Entnommen aus|Nachweise bei|Belege bei|Näheres bei
-|Übersetzung nach|Abbildung bei|Ausführlich|Kritisch dazu|Zustimmend|Ablehnend|Ebenso|Ähnlich|Anders aber|A. A.
-|Statt vieler|Grundlegend|Zuletzt|Weiterführend|Instruktiv|Einführend|Exemplarisch|Zusammenfassend|So schon
-|Zum Begriff|Zur Diskussion s.|Zu Leben und Werk|Im Anschluss an|Nach|Laut|Dagegen|Hierzu|Siehe etwa
-|Reprinted in|Quoted in|Published in|Edited in|Reproduced in|Adapted from|Source:|Translation from|Contra|But see
-|Accord|See generally|Compare|Following|According to|As argued by|Discussed in|Data from|Most recently,|E.g.,
-|Cité par|Publié dans|Reproduit dans|D'après|Selon|Voir notamment|Sur ce point, v.|En ce sens,|Cfr.|V.|Si veda
-|Sul punto v.|In tal senso|Per tutti|Edito in|Citato da|Secondo|Véase|Citado por|Según|Ver|Nesse sentido,|Apud
+_LEAD_INS = """Abgedruckt in|Ediert in|Veröffentlicht in|Erschienen in|Wiederabgedruckt bei
+|Zitiert nach|Zit. n.|In Anlehnung an|Eigene Darstellung nach|Quelle:|Entnommen aus|Nachweise bei
+|Belege bei|Näheres bei|Übersetzung nach|Abbildung bei|Ausführlich|Kritisch dazu|Zustimmend
+|Ablehnend|Ebenso|Ähnlich|Anders aber|A. A.|Statt vieler|Grundlegend|Zuletzt|Weiterführend
+|Instruktiv|Einführend|Exemplarisch|Zusammenfassend|So schon|Zum Begriff|Zur Diskussion s.
+|Zu Leben und Werk|Im Anschluss an|Nach|Laut|Dagegen|Hierzu|Siehe etwa|Reprinted in|Quoted in
+|Published in|Edited in|Reproduced in|Adapted from|Source:|Translation from|Contra|But see|Accord
+|See generally|Compare|Following|According to|As argued by|Discussed in|Data from|Most recently,
+|E.g.,|Cité par|Publié dans|Reproduit dans|D'après|Selon|Voir notamment|Sur ce point, v.
+|En ce sens,|Cfr.|V.|Si veda|Sul punto v.|In tal senso|Per tutti|Edito in|Citato da|Secondo|Véase
+|Citado por|Según|Ver|Nesse sentido,|Apud
 """.replace("\n", "").split("|")
 # Prose with this may hold a full citation, which nothing would mark.
 _IMPRINT = re.compile(r"http|www\.|Hr?sg\.|\b[Ii]n: |Verlag|Press\b|ISBN|Urteil|Zitierung|Citation")

@@ -25,9 +25,10 @@ _SUFFIXES = ["Jr.", "Jr.", "Jr", "Sr.", "II", "III", "IV", "IV", "3rd", "jun."]
 _REPEATS = ["ders.", "ders.", "dies.", "dies.", "id.", "idem", "ead.", "derselbe", "eadem"]
 _REPRINTS = ["Ndr.", "ND", "Nachdruck", "Nachdr.", "Neudruck", "repr.", "reprint", "rééd.", "rist."]
 _ENGLISH = re.compile(r"\b(?:[Tt]he|of|and)\b")
-_WORDS_AS_NAMES = """Mai März August November May March April Avril Winter Herbst Sommer Berlin London
-Paris York Bremen Hamburg Page Press Law Case Book Band Report Brief Jahr Ort Frank Kaiser Rat Bank
-Long Young Church Field Letter Post Reich Roman Stein Wald West Zeit Blanc Petit Rossi""".split()
+_WORDS_AS_NAMES = """Mai März August November May March April Avril Winter Herbst Sommer
+Berlin London Paris York Bremen Hamburg Page Press Law Case Book Band Report Brief Jahr
+Ort Frank Kaiser Rat Bank Long Young Church Field Letter Post Reich Roman Stein Wald West
+Zeit Blanc Petit Rossi""".split()
 _DASHES = ["———", "—", "–", "---", "______"]
 _BULLETS = ["Vgl. ", "vgl. ", "See ", "Voir ", "Cfr. ", "Siehe auch ", "• ", "- ", "* "]
 _MEDIA = {

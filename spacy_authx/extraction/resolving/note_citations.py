@@ -10,6 +10,7 @@ from ...records.reference import Reference
 from ..normalising.inheritance import inherit_from
 from ..normalising.work_types import UNDIVIDED
 from ..passage import Passage
+from ..segmenting.case_chains import with_reporter
 from ..segmenting.notes import host_in
 from .choosing import meant_by
 from .locators import split_locator
@@ -62,6 +63,8 @@ class NoteCitations:
 
     def _work_of(self, citation: Citation, previous: Work | None) -> Work | None:
         record, text = citation.record, citation.passage.text
+        if record and previous and (title := with_reporter(text, previous.reference.title)):
+            record = citation.record = _decision(record, title, previous.reference)
         pointer = record and record.title and not record.year and host_in(text)
         if record and pointer and (host := self._meant_by(pointer, previous)):
             _place_in(record, host.reference)
@@ -80,6 +83,12 @@ class NoteCitations:
         short = ShortCitation(text)
         pointed_at = self._in_note[short.note] if short.note else []
         return meant_by(short, self._works, previous, pointed_at, self._last_cited)
+
+
+def _decision(record: Reference, title: str, before: Reference) -> Reference:
+    """Without the fields that the tagger saw in its bare numbers."""
+    bare = Reference(record.text, record.page, record.origin, note=record.note)
+    return replace(bare, type="case", title=title, confidence=before.confidence)
 
 
 def _place_in(record: Reference, host: Reference) -> None:

@@ -98,4 +98,5 @@ def _links(reference: Reference) -> tuple[str, str]:
 
 
 def _without_pinpoint(reference: Reference) -> list[str]:
-    return words_of(PINPOINT.sub("", reference.text))
+    is_named = reference.type == "case" and reference.title
+    return words_of(PINPOINT.sub("", is_named or reference.text))

@@ -52,6 +52,8 @@ class LineTagger:
         numbering.allowed[dashed, LATER] = False
         below = _below_list(attributes, labels) & numbering.allowed[:, NOTE_LATER]
         numbering.allowed[below, :NOTE_FIRST] = False
+        carried = _carried_over(attributes, labels) & numbering.allowed[:, NOTE_LATER]
+        numbering.allowed[carried, :NOTE_LATER] = False
         if not numbering.allowed[np.arange(len(labels)), labels].all():
             labels = lattice.restricted(numbering.allowed).best_labels()
         for document, (start, stop) in zip(lines.documents, pairwise(lines.offsets), strict=True):
@@ -98,6 +100,20 @@ def _below_list(attributes: LineAttributes, labels: np.ndarray) -> np.ndarray:
     is_listed, resize = np.isin(labels, (FIRST, LATER)), attributes.resize
     begins = is_listed & attributes.raised & (resize < SAME_SIZE) & (attributes.gap > 0)
     return is_listed & (Runs((resize != SAME_SIZE) | (attributes.gap < 0)).count_so_far(begins) > 0)
+
+
+def _carried_over(attributes: LineAttributes, labels: np.ndarray) -> np.ndarray:
+    """The end of the last page's note, which stands right above this page's first, in its type."""
+    is_alike = (attributes.resize == SAME_SIZE) & (attributes.gap >= 0) & (attributes.gap <= 1)
+    is_set_off = (attributes.resize < SAME_SIZE) & (attributes.gap > 0)
+    tops, pages = Runs(~is_alike).first, attributes.table["page"]
+    notes, carried = attributes.documents.latest(labels >= NOTE_FIRST), np.zeros(len(labels), bool)
+    for line in np.flatnonzero(labels == NOTE_FIRST):
+        top = tops[line]
+        follows_note = labels[notes[top]] >= NOTE_FIRST and pages[notes[top]] == pages[top] - 1
+        if is_set_off[top] and follows_note and not labels[top:line].any():
+            carried[top:line] = True
+    return carried
 
 
 def _follow_roles(labels: np.ndarray, roles: np.ndarray) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ..tagging.large import LargeEncoder
+from .case_chains import with_chains_divided
 from .finder import Finder
 from .gathering import Segmentation
 from .linear_finder import LinearFinder
@@ -35,7 +36,7 @@ def add_citations(
     cited = finder.find([note.text for own in found for note in own.notes], large)
     for own in found:
         for note, citations in zip(own.notes, cited, strict=False):
-            for start, end, is_full in citations:
+            for start, end, is_full in with_chains_divided(note.text, citations):
                 if note.page in (1, 2) and _CITE_AS.search(note.text, max(start - 40, 0), start):
                     continue
                 is_full = is_full or bool(host_in(note.text[start:end]))
