@@ -292,3 +292,9 @@ def test_a_note_goes_on_at_the_foot_of_the_next_page(tmp_path):
     ]
     [result] = results_of("extract", pdf_with_notes(tmp_path / "a.pdf", pages))
     assert result["references"][2]["url"] == "https://example.org/index.php?title=Deich&oldid=2007"
+
+
+def test_a_title_alone_names_its_work():
+    news = "“Harbour Master Retires After Forty Years,” Northwick Courier, May 3, 1931."
+    remark = "The story that ran as “Harbour Master Retires After Forty Years” was largely wrong."
+    assert meant(noted(news, f"{HALE}.", remark)) == [("1", 0), ("2", 1), ("3", 0)]

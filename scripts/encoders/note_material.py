@@ -39,6 +39,21 @@ _LEAD_INS = """Abgedruckt in|Ediert in|Veröffentlicht in|Erschienen in|Wiederab
 |En ce sens,|Cfr.|V.|Si veda|Sul punto v.|In tal senso|Per tutti|Edito in|Citato da|Secondo|Véase
 |Citado por|Según|Ver|Nesse sentido,|Apud
 """.replace("\n", "").split("|")
+# What is taken from a source, what that is about, and the word that leads to the source.
+_TAKEN = [
+    (
+        "Photos|Images|Examples|Figures|Details|Data|Maps|Quote|Quotations|Estimates|Statistics"
+        "|Historical photographs|Background|Further examples|Biographical details|Indirect quote",
+        "||| of the {}| on the {}| of {}| on {} and others",
+        "in|in|in|from|from|appeared in|first appeared in|are in|based on|drawn from|reported in",
+    ),
+    (
+        "Fotos|Abbildungen|Beispiele|Zahlen|Einzelheiten|Daten|Karten|Zitat|Alle Zitate|Angaben"
+        "|Weitere Beispiele|Ein Überblick|Biographische Angaben|Eine Liste|Der Wortlaut",
+        "||| zu {}| zum {}| über {}| von {} und anderen",
+        "in|in|in:|bei|bei|nach|aus|finden sich in|stammen aus|laut",
+    ),
+]
 # Prose with this may hold a full citation, which nothing would mark.
 _IMPRINT = re.compile(r"http|www\.|Hr?sg\.|\b[Ii]n: |Verlag|Press\b|ISBN|Urteil|Zitierung|Citation")
 _CITES = re.compile(r"cfr|ivi,|ibid|cit\.|si veda", re.IGNORECASE)
@@ -92,6 +107,7 @@ class NoteMaterial:
             for heading, lines in lookalikes
             for text in (*lines[:3], " ".join(lines[3 : chance.randint(4, 6)]))
         ]
+        topics = [word for own in entries for word in re.findall("[A-Z][a-z]{4,}", own.text)]
         others += (SUBHEADINGS + [heading for heading, _ in lookalikes[:100]]) * 5
         sources = [
             (read_templates(data.folder / "records/note-templates.jsonl.gz"), 4, 1.0, True),
@@ -99,7 +115,7 @@ class NoteMaterial:
             (read_sentences_of_decisions(labelled / "german-ler.jsonl.gz"), 2.5, 0.3, True),
             ([own for own in self.prose if own.marks], 4, 0.3, True),
             ([own for own in self.prose if not own.marks], 5, 0.0, True),
-            ([_chain(chance) for _ in range(3000)], 8, 1.0, False),
+            ([_chain(chance, topics) for _ in range(4000)], 10, 1.0, False),
             (entries, 5, 0.0, False),
             ([_run_together(entries, chance) for _ in range(N_RUN_TOGETHER)], 3, 0.0, False),
             (list(map(LabelledText, others)), 5, 0.0, False),
@@ -144,7 +160,7 @@ def _whole_sentences(text: LabelledText) -> LabelledText:
     return cropped(text, *found.span()) if found else text
 
 
-def _chain(chance: random.Random) -> LabelledText:
+def _chain(chance: random.Random, topics: Sequence[str]) -> LabelledText:
     """Slots with nothing but a sign or a word between them."""
     joint = chance.choice(["; ", "; ", "; ", ". ", " ; ", "; see also ", "; vgl. auch ", " und "])
     slots = [marked("x", "SLOT"), joint] * chance.choice([1, 1, 1, 2, 2, 3, 4, 7])
@@ -152,6 +168,9 @@ def _chain(chance: random.Random) -> LabelledText:
         form = chance.choice(_SECTIONS).format(chance.randint(1, 400), chance.randint(1, 4))
         slots[2 * chance.randrange(len(slots) // 2)] = form
     lead_in = chance.choice(["", "", "See", "Vgl.", "Voir", *chance.sample(_LEAD_INS, 4)])
+    if chance.random() < 0.25:
+        what, about, word = (chance.choice(own.split("|")) for own in chance.choice(_TAKEN))
+        lead_in = f"{what}{about.format(chance.choice(topics))} {word}"
     return joined([f"{lead_in} ".lstrip(), *slots[:-1], "."])
 
 

@@ -25,7 +25,7 @@ class NoteVarier:
     def __call__(self, note: LabelledText, chance: random.Random, swaps: float) -> LabelledText:
         if chance.random() >= swaps:
             return note
-        is_unsigned = chance.random() < 0.06
+        is_unsigned = chance.random() < 0.08
         for start, end, label in sorted(note.marks, reverse=True):
             if label == "SLOT" or (label in ("FULL", "SHORT") and chance.random() < 0.7):
                 is_full = label != "SHORT" if chance.random() < 0.75 else chance.random() < 0.6

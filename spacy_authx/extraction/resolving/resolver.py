@@ -16,6 +16,7 @@ from .author_year import AuthorYear, same_places
 from .labelled_citations import Labelled
 from .note_citations import Citation, NoteCitations
 from .pointer import Pointer
+from .quoted_titles import QuotedTitles
 from .sentences import Sentences
 from .works import Work, Works
 
@@ -50,7 +51,9 @@ class _Resolver:
         self._has_list, self._labelled = bool(self._works.all), Labelled(self._works)
 
     def run(self) -> Extraction:
-        mentions = sorted([*self._in_notes(), *self._in_prose()], key=attrgetter("span"))
+        mentions = list(self._in_notes())
+        mentions += [*self._by_title(mentions), *self._in_prose()]
+        mentions.sort(key=attrgetter("span"))
         passages = [work.passage for work in self._works.all]
         recorded = set(map(id, passages))
         repeats = [own for own in self._found.passages if id(own) not in recorded]
@@ -80,6 +83,16 @@ class _Resolver:
                 context=self._context(own.passage),
                 span=(own.passage.start, own.passage.end),
             )
+
+    def _by_title(self, mentions: list[Mention]) -> Iterator[Mention]:
+        """Only what no other mention holds, and only a work that the note does not cite already."""
+        titles, taken = QuotedTitles(self._works), sorted(own.span for own in mentions)
+        cited = {(own.note, own.reference) for own in mentions}
+        for note in self._notes:
+            for pointer in titles.pointers(note.text):
+                is_new = pointer.work and (note.note, pointer.work.number) not in cited
+                if is_new and not _overlaps(taken, note.excerpt(pointer.start, pointer.end)):
+                    yield self._mention(note, pointer, Sentences(note.text))
 
     def _context(self, citation: Passage) -> str | None:
         if not self._with_context or not self._notes:

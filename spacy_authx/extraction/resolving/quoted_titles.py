@@ -1,0 +1,22 @@
+"""A note may name a known work by nothing but its title, in quotation marks."""
+
+import re
+from collections.abc import Iterator
+
+from .pointer import Pointer
+from .works import Work, Works, telling_words
+
+_QUOTED = re.compile(r"[“„«»]([^“„«»”]{10,300})[”“«»]")
+TELLING = 3  # words. A shorter phrase is as often a term.
+
+
+class QuotedTitles:
+    def __init__(self, works: Works) -> None:
+        self._by_title: dict[tuple[str, ...], Work] = {
+            tuple(work.title): work for work in works.all if len(work.title) >= TELLING
+        }
+
+    def pointers(self, text: str) -> Iterator[Pointer]:
+        for quoted in _QUOTED.finditer(text):
+            if work := self._by_title.get(tuple(telling_words(quoted[1]))):
+                yield Pointer(*quoted.span(), work, None)
