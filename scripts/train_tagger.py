@@ -37,7 +37,8 @@ from spacy_authx.plumbing.progress import progress
 from spacy_authx.plumbing.replacing import replacing
 from spacy_authx.records.labelled import LabelledText
 
-TEACHER_CHAPTERS, STUDENT_CHAPTERS, FINDER_CHAPTERS = 160, 500, 150
+TEACHER_CHAPTERS = 160
+STUDENT_CYCLES, FINDER_CYCLES = range(200, 1001, 100), range(60, 151, 30)
 TAUGHT_AT_ONCE = 2000
 BERT_SHARE = 0.8
 
@@ -119,7 +120,7 @@ class Stages:
             featurizer = Featurizer(FEATURE_SETS["encoded"], lexicon)
             course = self.material.for_student(self.rendered, self.taught)
             transitions, checkpoint = get_param(self.labeller.model, "T"), self.work / "student.zip"
-            encoder = train_student(featurizer, course, STUDENT_CHAPTERS, transitions, checkpoint)
+            encoder = train_student(featurizer, course, STUDENT_CYCLES, transitions, checkpoint)
             return Tagger(SCHEME, featurizer, self.labeller, encoder).to_files()[TAGGER_FILE]
 
         return Tagger.load(self.kept(TAGGER_FILE, train), lexicon)
@@ -132,7 +133,7 @@ class Stages:
             featurizer, checkpoint = self.student.featurizer, self.work / "finder.zip"
             course = self.notes.for_student(self.taught_notes, self.taught)
             encoder = train_finder(
-                featurizer, course, FINDER_CHAPTERS, self.student.encoder, checkpoint
+                featurizer, course, FINDER_CYCLES, self.student.encoder, checkpoint
             )
             segmenter = replace(Segmenter.packaged(), finder=Finder(featurizer, encoder))
             return segmenter.to_files()[SEGMENTER_FILE]

@@ -199,12 +199,12 @@ def test_a_work_in_a_note_and_in_the_list_appears_once(tmp_path):
     assert [own.get("reference") for own in result["mentions"] if "note" in own] == [2, 5, 6]
 
 
-def test_italics_show_where_a_title_ends(tmp_path):
-    note = "Vgl. Uta Ost, {}, Opladen 1990, S. 12."
-    title = "Land und Leute, Studien zur Geschichte des Dorfes 2"
+@pytest.mark.parametrize("title", ["Land und Leute", "Land und Leute, Beiträge zur Landeskunde"])
+def test_italics_show_where_a_title_ends(tmp_path, title):
+    note = "Vgl. Uta Ost, Land und Leute, Beiträge zur Landeskunde, Opladen 1990, S. 12."
     page = '<html><body><p>Text.</p><ol class="footnotes"><li>{}</li></ol></body></html>'
-    emphasised = write(tmp_path / "a.html", page.format(note.format(f"<i>{title}</i>")))
-    [result] = results_of("extract", emphasised)
+    path = write(tmp_path / "a.html", page.format(note.replace(title, f"<i>{title}</i>")))
+    [result] = results_of("extract", path)
     assert result["references"][0]["title"] == title
 
 

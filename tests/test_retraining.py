@@ -98,7 +98,9 @@ def test_the_small_encoder_learns_and_resumes(tmp_path, monkeypatch, capfd):
     course = Course([Source(TEXTS[:40], 1)], Varier(TEXTS, [("Ost", "Uta")]), size=8, length=20)
     featurizer, lesson = Tagger.packaged().featurizer, Lesson.of(TEXTS[:40], [False] * 40)
     for n_left in (3, 1):
-        encoder = student.train_student(featurizer, course, 3, TRANSITIONS, tmp_path / "checkpoint")
+        encoder = student.train_student(
+            featurizer, course, (1, 3), TRANSITIONS, tmp_path / "checkpoint"
+        )
         assert f"of at most {n_left}," in capfd.readouterr().err
         scores = encoder(featurizer(lesson.texts)[1], lesson.offsets)
         assert (
@@ -132,7 +134,7 @@ def test_a_finder_learns_from_varied_notes(tmp_path):
     varier = NoteVarier(Varier(TEXTS, [("Ost", "Uta")]), [TEXTS], ["Ebd., S. 3"])
     course = Course([Source(notes, 1, swaps=0.5)], varier, 8, 30, NoteLesson)
     encoder = student.train_finder(
-        tagger.featurizer, course, 2, tagger.encoder, tmp_path / "checkpoint"
+        tagger.featurizer, course, (1, 2), tagger.encoder, tmp_path / "checkpoint"
     )
     found = Finder(tagger.featurizer, encoder).find([note.text for note in notes])
     assert (

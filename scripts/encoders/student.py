@@ -2,7 +2,7 @@
 
 import multiprocessing
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -30,12 +30,13 @@ N_FEATURES, N_FEATURES_OF_NOTES = 110_000, 40_000
 RATE, EMBEDDING_RATE = 4e-3, 0.03
 # A feature is hidden this often, and more often if it is rare: users' words are new to the model.
 DROPOUT, RARE = 0.18, 6.0
-# The shares of the chapters after which the learning rate has fallen to nothing, to rise again less
-# high. The mean of the weights at these ends reads new references better than the last of them.
-CYCLE_ENDS, LATER_RATE = (0.4, 0.6, 0.8, 1.0), 0.6
+LATER_RATE = 0.6
 CHECKPOINT_CHAPTERS = 10
 _CHECKPOINT = "checkpoint of the small encoder"
 
+# The chapters after which the learning rate has fallen to nothing, to rise again less high. The
+# mean of the weights at these ends reads new references better than the last of them.
+Cycles = Sequence[int]
 Batch = tuple[Lesson | NoteLesson, Sequences]
 _of_worker: list = []
 
@@ -43,23 +44,23 @@ _of_worker: list = []
 def train_student(
     featurizer: Featurizer,
     course: Course,
-    n_chapters: int,
+    ends: Cycles,
     transitions: np.ndarray,
     checkpoint: Path,
 ) -> Encoder:
     """The transitions are the teacher's, so that the scores of the two can be mixed."""
     encoder = _untrained(featurizer, course, N_FEATURES, len(COLUMNS))
-    _train(encoder, featurizer, course, n_chapters, transitions, checkpoint)
+    _train(encoder, featurizer, course, ends, transitions, checkpoint)
     return replace(encoder, types=list(WORK_TYPES), calibration=UNCALIBRATED)
 
 
 def train_finder(
-    featurizer: Featurizer, course: Course, n_chapters: int, student: Encoder, checkpoint: Path
+    featurizer: Featurizer, course: Course, ends: Cycles, student: Encoder, checkpoint: Path
 ) -> Encoder:
     """It begins with what the tagger's encoder knows of names and titles."""
     encoder = _untrained(featurizer, course, N_FEATURES_OF_NOTES, len(LABELS))
     take_over(encoder, student)
-    _train(encoder, featurizer, course, n_chapters, np.zeros(0), checkpoint)
+    _train(encoder, featurizer, course, ends, np.zeros(0), checkpoint)
     return encoder
 
 
@@ -88,7 +89,7 @@ def _train(
     encoder: Encoder,
     featurizer: Featurizer,
     course: Course,
-    n_chapters: int,
+    ends: Cycles,
     transitions: np.ndarray,
     checkpoint: Path,
 ) -> None:
@@ -97,7 +98,6 @@ def _train(
     sums = {key: np.zeros_like(array) for key, array in weights.items()}
     squares, done = np.full(len(index), 1e-8, np.float32), 0
     state = weights | {f"sum of {key}": own for key, own in sums.items()} | {"squares": squares}
-    ends = [round(share * n_chapters) for share in CYCLE_ENDS]
     if checkpoint.exists():
         settings, saved, _ = unpack(checkpoint, _CHECKPOINT, 1)
         done = settings["done"]
@@ -108,8 +108,8 @@ def _train(
     # A second process prepares the lessons.
     pool = multiprocessing.Pool(1, _start_worker, (featurizer, course, index, counts))
     title = "Training a small encoder"
-    with pool, threadpool_limits(1), progress(title, n_chapters - done, logged=True) as advance:
-        for number, chapter in enumerate(_chapters(pool, range(done, n_chapters)), done):
+    with pool, threadpool_limits(1), progress(title, ends[-1] - done, logged=True) as advance:
+        for number, chapter in enumerate(_chapters(pool, range(done, ends[-1])), done):
             total = 0.0
             for step, (lesson, sequences) in enumerate(chapter):
                 scores, backprop = model.begin_update(sequences)
@@ -129,10 +129,10 @@ def _train(
                     stream.write(pack(_CHECKPOINT, 1, {"done": number + 1}, state))
             advance(f"loss {total / len(chapter):.2f}")
     for key, array in weights.items():
-        array[:] = sums[key] / len(set(ends) - {0})
+        array[:] = sums[key] / len(ends)
 
 
-def _cyclic_rate(chapters: float, ends: list[int]) -> float:
+def _cyclic_rate(chapters: float, ends: Cycles) -> float:
     cycle = bisect_right(ends, chapters)
     start = ends[cycle - 1] if cycle else 0
     return rate_at((chapters - start) / (ends[cycle] - start)) * (LATER_RATE if start else 1.0)
