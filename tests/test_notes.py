@@ -298,3 +298,16 @@ def test_a_title_alone_names_its_work():
     news = "“Harbour Master Retires After Forty Years,” Northwick Courier, May 3, 1931."
     remark = "The story that ran as “Harbour Master Retires After Forty Years” was largely wrong."
     assert meant(noted(news, f"{HALE}.", remark)) == [("1", 0), ("2", 1), ("3", 0)]
+
+
+def test_works_with_other_links_and_other_titles_are_two():
+    result = noted(
+        "Ruth Hale, “More Ships of the Northern Coast” (Northwick, 1974), https://example.org/b.",
+        "Ruth Hale, Ships of the Northern Coast (Northwick, 1974), https://example.org/a.",
+    )
+    assert meant(result) == [("1", 0), ("2", 1)]
+
+
+def test_a_citation_begins_where_its_quotation_does():
+    result = noted("“Dr. R.T. Hale, Surgeon, Is Dead,” Northwick Courier, January 5, 1928.")
+    assert result["references"][0]["text"].startswith("“Dr. R.T. Hale")

@@ -107,6 +107,9 @@ def test_the_small_encoder_learns_and_resumes(tmp_path, monkeypatch, capfd):
             lesson.gradients(scores, TRANSITIONS)[0]
             < lesson.gradients(0 * scores, TRANSITIONS)[0] / 5
         )
+    other = Course([Source(TEXTS[40:80], 1)], course.varier, size=8, length=20)
+    with pytest.raises(SystemExit, match="other material"):
+        student.train_student(featurizer, other, (1, 3), TRANSITIONS, tmp_path / "checkpoint")
 
 
 NOTES = extents_of(item for item in invented_items() if item["kind"] == "note")
@@ -134,7 +137,7 @@ def test_a_finder_learns_from_varied_notes(tmp_path):
     varier = NoteVarier(Varier(TEXTS, [("Ost", "Uta")]), [TEXTS], ["Ebd., S. 3"])
     course = Course([Source(notes, 1, swaps=0.5)], varier, 8, 30, NoteLesson)
     encoder = student.train_finder(
-        tagger.featurizer, course, (1, 2), tagger.encoder, tmp_path / "checkpoint"
+        tagger.featurizer, course, (3, 4), tagger.encoder, tmp_path / "checkpoint"
     )
     found = Finder(tagger.featurizer, encoder).find([note.text for note in notes])
     assert (

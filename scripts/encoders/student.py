@@ -98,8 +98,11 @@ def _train(
     sums = {key: np.zeros_like(array) for key, array in weights.items()}
     squares, done = np.full(len(index), 1e-8, np.float32), 0
     state = weights | {f"sum of {key}": own for key, own in sums.items()} | {"squares": squares}
+    state["features"] = index.keys.copy()
     if checkpoint.exists():
         settings, saved, _ = unpack(checkpoint, _CHECKPOINT, 1)
+        if not np.array_equal(saved["features"], index.keys):
+            raise SystemExit(f"{checkpoint} was trained on other material. Delete it.")
         done = settings["done"]
         for key, array in saved.items():
             state[key][:] = array

@@ -104,7 +104,7 @@ def _place_in(record: Reference, host: Reference) -> None:
 def _is_findable(record: Reference) -> bool:
     """A name with only a title, or only a year, is a short citation after all."""
     if record.type is None or record.type in UNDIVIDED:  # Some models know no fields.
-        return True
+        return bool(record.year) or not ShortCitation(record.text).was_cited
     has_imprint = record.place or record.publisher
     if record.url or record.doi or (record.year and has_imprint):
         return True

@@ -44,7 +44,8 @@ def _are_one(work: Work, other: Work) -> bool:
         is_telling = (
             are_named or share_link or min(len(work.title), len(other.title)) >= TELLING_TITLE
         )
-        are_other_pages = not are_named and not share_link and one.url and two.url
+        links_differ = not share_link and one.url and two.url
+        are_other_pages = links_differ and (not are_named or work.title != other.title)
         return is_telling and not are_other_pages and _have_one_title(work, other)
     if share_link:
         return True

@@ -57,6 +57,7 @@ class ShortCitation:
         quoted = _QUOTED.search(rest)
         self.quoted = telling_words(quoted[1]) if quoted else []
         self.numbers = {word for word in words if word.isdecimal()}
-        points_back = bool(same_author or _SAME_PLACE.search(text))
+        self.was_cited = bool(_SAME_PLACE.search(text))
+        points_back = self.has_same_author or self.was_cited
         says_more = bool(self.words or self.years or self.note)
         self.is_same_place = bool(_IBIDEM.match(text)) or (points_back and not says_more)

@@ -23,6 +23,7 @@ _TRANSITIONS[:, [FULL, SHORT]] = -np.inf
 _TRANSITIONS[[BEGINS_FULL, FULL], FULL] = _TRANSITIONS[[BEGINS_SHORT, SHORT], SHORT] = 0
 
 _OPENING = re.compile(r"""(?:[„“"‘‚«»]{1,2}|« |<|§§? ?)$""")
+_OPEN_QUOTE, _QUOTE_ENDS = re.compile(r"“[^“”]{1,30}$"), re.compile(r"[^“”]{1,200}”")
 _CLOSING = re.compile(r"""[.,?!]?[“”"’«»]+| »|[?!/>]+|[)\]]""")
 _OPENER_OF = {")": "(", "]": "["}
 
@@ -83,6 +84,10 @@ def citations(tokens: Tokens, labels: np.ndarray) -> list[list[Cited]]:
 def _with_signs(text: str, earliest: int, start: int, end: int) -> tuple[int, int]:
     """Tokens have no punctuation. A citation has its quotation marks, brackets and full stop."""
     if opening := _OPENING.search(text, max(start - 3, earliest), start):
+        start = opening.start()
+    elif _QUOTE_ENDS.match(text, start, end) and (
+        opening := _OPEN_QUOTE.search(text, max(start - 31, earliest), start)
+    ):
         start = opening.start()
     elif start > earliest and text[start - 1] in "([":
         closing = text.find(")" if text[start - 1] == "(" else "]", start, end)
