@@ -311,3 +311,12 @@ def test_works_with_other_links_and_other_titles_are_two():
 def test_a_citation_begins_where_its_quotation_does():
     result = noted("“Dr. R.T. Hale, Surgeon, Is Dead,” Northwick Courier, January 5, 1928.")
     assert result["references"][0]["text"].startswith("“Dr. R.T. Hale")
+
+
+def test_links_with_their_names():
+    cited = [
+        "Archiv für Deichbau https://example.org/",
+        "Zentrum für Landeskunde http://example.net/de/",
+    ]
+    result = noted(f"Vergleiche {'; '.join(cited)}")
+    assert [reference["text"] for reference in result["references"]] == cited

@@ -37,7 +37,8 @@ _LEAD_INS = """Abgedruckt in|Ediert in|Veröffentlicht in|Erschienen in|Wiederab
 |See generally|Compare|Following|According to|As argued by|Discussed in|Data from|Most recently,
 |E.g.,|Cité par|Publié dans|Reproduit dans|D'après|Selon|Voir notamment|Sur ce point, v.
 |En ce sens,|Cfr.|V.|Si veda|Sul punto v.|In tal senso|Per tutti|Edito in|Citato da|Secondo|Véase
-|Citado por|Según|Ver|Nesse sentido,|Apud
+|Citado por|Según|Ver|Nesse sentido,|Apud|Siehe|Siehe auch|Man vergleiche|Vergleiche dazu
+|Vergleiche auch|Beispielsweise|Zum Beispiel|Etwa|Näher|For example,|Voir aussi|Comparer|Vedi
 """.replace("\n", "").split("|")
 # What is taken from a source, what that is about, and the word that leads to the source.
 _TAKEN = [
@@ -167,7 +168,8 @@ def _chain(chance: random.Random, topics: Sequence[str]) -> LabelledText:
     if chance.random() < 0.2:  # A bare section of a statute is no citation.
         form = chance.choice(_SECTIONS).format(chance.randint(1, 400), chance.randint(1, 4))
         slots[2 * chance.randrange(len(slots) // 2)] = form
-    lead_in = chance.choice(["", "", "See", "Vgl.", "Voir", *chance.sample(_LEAD_INS, 4)])
+    lead_in = chance.choice(["", "", "See", "Vgl.", "Voir", *chance.sample(_LEAD_INS, 5)])
+    lead_in = "Vergleiche" if lead_in == "Vgl." and chance.random() < 0.4 else lead_in
     if chance.random() < 0.25:
         what, about, word = (chance.choice(own.split("|")) for own in chance.choice(_TAKEN))
         lead_in = f"{what}{about.format(chance.choice(topics))} {word}"

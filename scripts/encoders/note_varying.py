@@ -25,11 +25,12 @@ class NoteVarier:
     def __call__(self, note: LabelledText, chance: random.Random, swaps: float) -> LabelledText:
         if chance.random() >= swaps:
             return note
-        is_unsigned = chance.random() < 0.08
+        # Some notes have all their citations in one terse form.
+        [terse] = chance.choices([None, self._unsigned, self._linked], [86, 8, 6])
         for start, end, label in sorted(note.marks, reverse=True):
             if label == "SLOT" or (label in ("FULL", "SHORT") and chance.random() < 0.7):
                 is_full = label != "SHORT" if chance.random() < 0.75 else chance.random() < 0.6
-                text = self._unsigned(is_full, chance) if is_unsigned else ""
+                text = terse(is_full, chance) if terse else ""
                 text = text or (self._full(chance) if is_full else self._short(chance))
                 text = text.rstrip(".,; ") + "." * (note.text[end - 1] == ".")
                 note = spliced(note, start, end, marked(text, "FULL" if is_full else "SHORT"))
@@ -58,6 +59,17 @@ class NoteVarier:
         text = next(filter(None, map(_from_quote, drawn)), "")
         title = _QUOTED.match(text)
         return text if is_full else title[1] + title[2] if title else ""
+
+    def _linked(self, is_full: bool, chance: random.Random) -> str:
+        """A body or a title, and its link."""
+        drawn = [chance.choice(chance.choice(self.full)) for _ in range(60 * is_full)]
+        name, link = (
+            next(
+                (own.text[a:b] for own in drawn for a, b, label in own.marks if label in kinds), ""
+            )
+            for kinds in (chance.choice([["CORPORATE_AUTHOR"], ["TITLE"], ["CONTAINER"]]), ["URL"])
+        )
+        return name and link and name + chance.choice([" ", " ", ": ", ", "]) + link
 
     def _short(self, chance: random.Random) -> str:
         if chance.random() < 0.25:

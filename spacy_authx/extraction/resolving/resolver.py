@@ -86,7 +86,7 @@ class _Resolver:
 
     def _by_title(self, mentions: list[Mention]) -> Iterator[Mention]:
         """Only what no other mention holds, and only a work that the note does not cite already."""
-        titles, taken = QuotedTitles(self._works), sorted(own.span for own in mentions)
+        titles, taken = QuotedTitles(self._works), sorted(own.span for own in mentions if own.span)
         cited = {(own.note, own.reference) for own in mentions}
         for note in self._notes:
             for pointer in titles.pointers(note.text):

@@ -83,11 +83,10 @@ def citations(tokens: Tokens, labels: np.ndarray) -> list[list[Cited]]:
 
 def _with_signs(text: str, earliest: int, start: int, end: int) -> tuple[int, int]:
     """Tokens have no punctuation. A citation has its quotation marks, brackets and full stop."""
-    if opening := _OPENING.search(text, max(start - 3, earliest), start):
-        start = opening.start()
-    elif _QUOTE_ENDS.match(text, start, end) and (
-        opening := _OPEN_QUOTE.search(text, max(start - 31, earliest), start)
-    ):
+    opening = _OPENING.search(text, max(start - 3, earliest), start)
+    if not opening and _QUOTE_ENDS.match(text, start, end):
+        opening = _OPEN_QUOTE.search(text, max(start - 31, earliest), start)
+    if opening:
         start = opening.start()
     elif start > earliest and text[start - 1] in "([":
         closing = text.find(")" if text[start - 1] == "(" else "]", start, end)
