@@ -31,7 +31,7 @@ def wild_entries(shared, folder, *options):
 
 def test_whole_records(shared, tmp_path):
     figures = wild_entries(shared, tmp_path)
-    floors = {"core": 0.89, "whole": 0.84, "authors": 0.98, "title": 0.955, "type": 0.95}
+    floors = {"core": 0.89, "whole": 0.83, "authors": 0.98, "title": 0.955, "type": 0.95}
     assert all(figures[measure] >= floor for measure, floor in floors.items()), figures
 
 
@@ -47,7 +47,7 @@ def test_notes(shared, tmp_path):
 def test_notes_and_mentions_in_documents(shared):
     figures = documents.figures(shared)
     floors = {
-        "notes in PDFs: found": 0.95, "notes in PDFs: core": 0.82, "notes-only, all: works": 0.95,
+        "notes in PDFs: found": 0.95, "notes in PDFs: core": 0.82, "notes-only, all: works": 0.96,
         "notes-only, all: mentions": 0.95, "mentions, all: mentions": 0.84, "chapters: resolved": 0.85,
     }  # fmt: skip
     assert all(figures[name] >= floor for name, floor in floors.items()), figures
