@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from .short_citations import ShortCitation
-from .works import LATEST, Work, Works
+from .works import LATEST, TELLING_TITLE, Work, Works
 
-TELLING = 3  # words of a title
 STEM = 5  # letters that an inflected or misread word keeps
 # The share of a citation's other words that the work must have, with its name and without.
 WITH_NAME, WITHOUT_NAME = 0.6, 0.8
@@ -57,7 +56,9 @@ class _Fit:
         rest, is_named = self.rest, bool(self.names) or self.has_its_author
         if self.short.years and not self.has_its_year and (self.work.years and self.in_title < 2):
             return False
-        if len(self.short.quoted) >= TELLING and self.work.words.issuperset(self.short.quoted):
+        if len(self.short.quoted) >= TELLING_TITLE and self.work.words.issuperset(
+            self.short.quoted
+        ):
             return True
         if self.in_title and self._has_other_number:
             return False
@@ -89,7 +90,7 @@ class _Fit:
             + (3 * self.in_title + _count_among(rest, work.words)) / max(len(rest), 1)
             + bool(titled and titled == work.title[: len(titled)])
             + 0.5 * (bool(titled) and titled == work.title)
-            + (len(work.title) > 1 and " ".join(work.title[:TELLING]) in " ".join(rest))
+            + (len(work.title) > 1 and " ".join(work.title[:TELLING_TITLE]) in " ".join(rest))
             + 2 * any(year == work.year for year, _ in self.short.years)
             + 0.5 * len(short.numbers & work.words)
             + 2 * bool(short.volume and short.volume == work.reference.volume)

@@ -4,16 +4,15 @@ import re
 from collections.abc import Iterator
 
 from .pointer import Pointer
-from .works import Work, Works, telling_words
+from .works import TELLING_TITLE, Work, Works, telling_words
 
 _QUOTED = re.compile(r"[“„«»]([^“„«»”]{10,300})[”“«»]")
-TELLING = 3  # words. A shorter phrase is as often a term.
 
 
 class QuotedTitles:
     def __init__(self, works: Works) -> None:
         self._by_title: dict[tuple[str, ...], Work] = {
-            tuple(work.title): work for work in works.all if len(work.title) >= TELLING
+            tuple(work.title): work for work in works.all if len(work.title) >= TELLING_TITLE
         }
 
     def pointers(self, text: str) -> Iterator[Pointer]:

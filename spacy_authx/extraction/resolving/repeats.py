@@ -4,7 +4,7 @@ import re
 
 from ...records.reference import Reference
 from ..normalising.work_types import UNDIVIDED
-from .works import Work, Works, words_of
+from .works import TELLING_TITLE, Work, Works, words_of
 
 # In a case, a law or a file, a bare number may be what tells it from the next.
 PINPOINT = re.compile(
@@ -14,7 +14,6 @@ PINPOINT = re.compile(
 )
 _SCHEME = re.compile(r"^\w+://(?:www\.)?|[\s/.]+$|\s")
 SAME_TITLE = 0.8  # the share of their words that two titles have in common
-TELLING_TITLE = 3  # words, of a title that names a work by itself
 SAME_WORDS, MIN_WORDS = 0.85, 4  # for records without titles
 
 
@@ -99,5 +98,5 @@ def _links(reference: Reference) -> tuple[str, str]:
 
 
 def _without_pinpoint(reference: Reference) -> list[str]:
-    is_named = reference.type == "case" and reference.title
-    return words_of(PINPOINT.sub("", is_named or reference.text))
+    text = reference.title if reference.type == "case" and reference.title else reference.text
+    return words_of(PINPOINT.sub("", text))

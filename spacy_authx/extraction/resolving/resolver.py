@@ -86,6 +86,8 @@ class _Resolver:
 
     def _by_title(self, mentions: list[Mention]) -> Iterator[Mention]:
         """Only what no other mention holds, and only a work that the note does not cite already."""
+        if not self._notes:
+            return
         titles, taken = QuotedTitles(self._works), sorted(own.span for own in mentions if own.span)
         cited = {(own.note, own.reference) for own in mentions}
         for note in self._notes:

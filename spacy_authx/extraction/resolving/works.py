@@ -19,6 +19,7 @@ _MINOR = """and und et e y u a al ua others colleagues alii hrsg hg hgg ed eds d
     fur der die das des dem den ein eine von van vom de del della di da do dos du la le les l d il
     el of the an for on to s jr ten ter"""
 LATEST = 50  # works of one name, or of one name and year, that a citation is compared with
+TELLING_TITLE = 3  # words, of a title that names a work by itself
 
 
 @lru_cache(1 << 16)

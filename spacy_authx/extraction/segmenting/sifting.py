@@ -25,7 +25,8 @@ SOUND, UNSOUND = 0.3, 0.7
 
 def sift(found: Sequence[Segmentation], finder: Finder) -> None:
     """A sample of each section is judged, and its last and undated entries; or else all."""
-    sections = [entries for own in found for entries in _sections(own)]
+    by_paper = list(map(_sections, found))
+    sections = [entries for own in by_paper for entries in own]
     samples = [entries[:: len(entries) // SAMPLE + 1] for entries in sections]
     failed = _failures((entry for sample in samples for entry in sample), finder)
     suspects: list[Passage] = []
@@ -35,7 +36,7 @@ def sift(found: Sequence[Segmentation], finder: Finder) -> None:
         suspects += entries[-LAST:] if is_sound else ()
     failed |= _failures(suspects, finder)
     dropped = {id(entry) for entries in sections for entry in _dropped(entries, failed)}
-    dropped |= {id(entry) for own in found for entry in _strays(own)}
+    dropped |= {id(entry) for own in by_paper for entry in _strays(own)}
     for own in found if dropped else ():
         own.passages = [entry for entry in own.passages if id(entry) not in dropped]
         own.sections = [
@@ -47,10 +48,10 @@ def _sections(found: Segmentation) -> list[list[Passage]]:
     return [list(own) for _, own in groupby(found.guessed(), partial(_section_of, found))]
 
 
-def _strays(found: Segmentation) -> Iterator[Passage]:
+def _strays(sections: list[list[Passage]]) -> Iterator[Passage]:
     """The entries of sections that have no year or link, and lie far from those that have."""
     dated, undated = list[list[Passage]](), list[list[Passage]]()
-    for entries in _sections(found):
+    for entries in sections:
         is_dated = any(YEAR_OR_LINK.search(entry.text) for entry in entries)
         (dated if is_dated else undated).append(entries)
     for entries in undated if dated else ():
