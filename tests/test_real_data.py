@@ -31,7 +31,7 @@ def wild_entries(shared, folder, *options):
 
 def test_whole_records(shared, tmp_path):
     figures = wild_entries(shared, tmp_path)
-    floors = {"core": 0.89, "whole": 0.83, "authors": 0.98, "title": 0.955, "type": 0.95}
+    floors = {"core": 0.89, "whole": 0.84, "authors": 0.98, "title": 0.955, "type": 0.95}
     assert all(figures[measure] >= floor for measure, floor in floors.items()), figures
 
 
