@@ -10,16 +10,17 @@ from ..plumbing.json_text import json_bytes, json_line
 from ..words.others import others_follow
 from .labels import NAME_LABELS, ROLE_LABELS
 from .mention import Mention
+from .paper import PAPER_FIELDS, Paper
 from .reference import FIELDS, Name, Reference
 from .result import Result
 
 VERSION = 3  # Version 2 has no mentions.
-Record = TypeVar("Record", Result, Reference, Mention)
+Record = TypeVar("Record", Result, Reference, Mention, Paper)
 
-_NAME_KEYS = ("family", "given", "suffix", "literal")
-_FLAG_AND_TEXT_KEYS = ("et_al", "editors_et_al", "type", *FIELDS, "note")
+_NAME_KEYS = ("family", "given", "suffix", "literal", "person", "gnd", "orcid")
+_FLAG_AND_TEXT_KEYS = ("et_al", "editors_et_al", "type", *FIELDS, "note", "work", "record")
 _MENTION_KEYS = ("text", "page", "note", "locator", "reference", "context")
-_TEXT_KEYS = {"source", "text", "note", *_NAME_KEYS, *FIELDS}
+_TEXT_KEYS = {"source", "text", "note", "record", *_NAME_KEYS, *FIELDS}
 
 
 def to_line(result: Result) -> bytes:
@@ -30,8 +31,10 @@ def to_line(result: Result) -> bytes:
         "message": result.message,
         "unread_pages": result.unread_pages,
         "sha256": result.sha256,
+        "sketch": result.sketch,
         "version": VERSION,
         "settings": dict(sorted(result.settings.items())),
+        "paper": result.paper and paper_record(result.paper),
     }
     opening = json_bytes({key: value for key, value in head.items() if value or key == "source"})
     # One reference at a time, so that a long list's records are never all in memory.
@@ -91,6 +94,8 @@ def to_record(reference: Reference) -> dict[str, Any]:
             record[key] = value
     if reference.confidence is not None:
         record["confidence"] = reference.confidence
+    if reference.link_confidence is not None:
+        record["link_confidence"] = reference.link_confidence
     record["spans"] = reference.spans
     if reference.probability is not None:
         record["probability"] = round(reference.probability, 6)
@@ -108,10 +113,21 @@ def mention_from_record(record: dict[str, Any]) -> Mention:
     return _validated(record, Mention)
 
 
+def paper_record(paper: Paper) -> dict[str, Any]:
+    record = {key: value for key in PAPER_FIELDS if (value := getattr(paper, key))}
+    return record | {"authors": list(map(_name_record, paper.authors))} if paper.authors else record
+
+
+def paper_from_record(record: dict[str, Any]) -> Paper:
+    return _validated(record, Paper)
+
+
 def _name_record(name: Name) -> dict[str, Any]:
     record: dict[str, Any] = {key: value for key in _NAME_KEYS if (value := getattr(name, key))}
     if name.confidence is not None:
         record["confidence"] = name.confidence
+    if name.link_confidence is not None:
+        record["link_confidence"] = name.link_confidence
     if name.inherited:
         record["inherited"] = True
     return record

@@ -44,6 +44,11 @@ class Name:
     inherited: bool = False
     # Where the name is printed in its reference's text. An inherited one is not.
     span: tuple[int, int] | None = field(default=None, compare=False, repr=False)
+    # From an index, or from a catalogue:
+    person: str | None = None
+    gnd: str | None = None
+    orcid: str | None = None
+    link_confidence: float | None = None  # that `gnd` is right
 
     def inverted(self) -> str:
         """As in "King, M. L., Jr."."""
@@ -93,6 +98,10 @@ class Reference:
     container_authors: list[Name] = field(default_factory=list)
     confidence: float | None = None  # that the whole record is right
     note: str | None = None  # the number of the note that first gives it
+    # From an index:
+    work: str | None = None
+    record: str | None = None  # the catalogue's id for the work
+    link_confidence: float | None = None  # that `record` is right
 
     def roles(self) -> Iterator[tuple[str, list[Name]]]:
         lists = self.authors, self.editors, self.translators, self.container_authors

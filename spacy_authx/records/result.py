@@ -6,6 +6,7 @@ from typing import Any
 
 from ..errors import Status
 from .mention import Mention
+from .paper import Paper
 from .reference import Reference
 
 NO_TEXT_REMEDY = "Read it with --ocr, which needs Tesseract."
@@ -24,6 +25,8 @@ class Result:
     # What a relative `source` starts from, as seen from the folder of the batch's output.
     folder: str | None = field(default=None, compare=False, repr=False)
     mentions: list[Mention] = field(default_factory=list)
+    paper: Paper | None = None
+    sketch: str | None = field(default=None, repr=False)  # of its text, to tell copies by
 
     @classmethod
     def of(

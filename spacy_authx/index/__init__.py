@@ -1,0 +1,1 @@
+"""The citation index: which work, which person, and who cites whom."""
