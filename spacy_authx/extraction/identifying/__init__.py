@@ -1,0 +1,1 @@
+"""What the citing paper itself is: its title, authors, year and DOI."""
