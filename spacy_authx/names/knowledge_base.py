@@ -15,8 +15,8 @@ from ..plumbing.archives import pack, unpack
 from ..plumbing.files import head_of, naming, opened
 from ..plumbing.folders import files_in
 from .lexicon import Lexicon
-from .sources.counted_names import CountedName
-from .sources.syntaxes import SUFFIXES, SourceOptions, read_source
+from .sources.counted_names import CountedName, read_source
+from .sources.syntaxes import EMPTY, SUFFIXES, SourceOptions
 
 CONTENT, VERSION = "knowledge base", 1
 HEADER = "family\tgiven\tcount\n"
@@ -100,7 +100,7 @@ def _read(file: Path, options: SourceOptions) -> Iterator[CountedName]:
         elif head.strip():
             yield from read_source(stream, head, file, options)
         elif not stream.read().strip():
-            raise ReadError("unreadable", "The file is empty. Fetch or save it again.")
+            raise ReadError("unreadable", EMPTY)
 
 
 def _parsed(rows: str) -> Iterator[CountedName]:

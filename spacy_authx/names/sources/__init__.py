@@ -1,1 +1,1 @@
-"""Name sources. Each reader yields (family, given, count), and tells `Skipped` of bad records."""
+"""Catalogues, lists of names and the GND. Each format has one reader, whatever it is read for."""

@@ -1,55 +1,95 @@
-"""Catalogues in XML: MARCXML, OAI Dublin Core, and exports from Solr."""
+"""The works of a catalogue or a bibliography, in any format."""
 
-import re
-import unicodedata
 from collections.abc import Iterator
-from typing import Any, BinaryIO
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple
 
-from lxml import etree
+from ...errors import AuthxError, ReadError
+from ...plumbing.files import head_of, naming, opened
+from ...plumbing.folders import files_in, suffix_of
+from ...records.reference import Name, Reference
+from ..persons import normalised
+from .field_values import TIDIERS, text_of
+from .layouts import layout_of_works
+from .record import Record
+from .skipped import Skipped
+from .syntaxes import CATALOGUE_SUFFIXES, EMPTY, RDF, records_in, syntax_of
 
-from ...words.particles import TRAILING_PARTICLES, particle_in
-from .counted_names import CountedName, Skipped, inverted_names
-
-_PERSONS = re.compile(
-    r"creator|contributor|author|editor|person|autor|verfasser|herausgeber", re.IGNORECASE
-)
-_MARC_PERSONS = ("100", "700")
-_MARC_FAMILY = "3"  # as in "Fugger, Familie"
-_NOT_SORTED_ON = re.compile("<<|>>|[\x98\x9c]")
-_CLOSING_STOP = re.compile(r"(?<=[^\W\d_]{2})(?<!\b(?:Th|Ch|Ph|St))\.$")
-
-
-def read_catalogue(stream: BinaryIO, skipped: Skipped) -> Iterator[CountedName]:
-    elements = etree.iterparse(stream, recover=True, resolve_entities=False, no_network=True)
-    for _, element in elements:
-        tag, parent = element.tag.rpartition("}")[2].rpartition(":")[2], element.getparent()
-        if parent is None:
-            break
-        if tag == "subfield":
-            continue  # It is read with its field.
-        if tag == "datafield" and element.get("tag") in _MARC_PERSONS:
-            if element.get("ind1") != _MARC_FAMILY:
-                yield from inverted_names(_marc_name(element), skipped)
-        elif _PERSONS.search(element.get("name") or parent.get("name") or tag):
-            yield from inverted_names(_without_closing_signs(element.text or ""), skipped)
-        element.clear()
-        if element.getprevious() is not None:
-            del parent[0]
-    for error in elements.error_log:
-        skipped.add(f"line {error.line}: {error.message}")
+_FORMATS = "MARCXML, CSL-JSON, BibTeX, RIS, CSV, or the JSON of Crossref or OpenAlex"
 
 
-def _marc_name(field: Any) -> str:
-    """$a is the name. $c holds titles, such as "Freiherr von", and their particle belongs to it."""
-    subfields = [(part.get("code"), _without_closing_signs(part.text or "")) for part in field]
-    name = next((text for code, text in subfields if code == "a"), "")
-    if TRAILING_PARTICLES.search(name) or name[:1].islower():
-        return name
-    particles = (particle_in(text) for code, text in subfields if code == "c")
-    return name + next((f" {particle}" for particle in particles if particle), "")
+class Entry(NamedTuple):
+    reference: Reference
+    files: tuple[str, ...]  # of the work itself, as they are written
 
 
-def _without_closing_signs(text: str) -> str:
-    """The full stop that closes a field belongs to the name only after an initial."""
-    text = unicodedata.normalize("NFC", " ".join(_NOT_SORTED_ON.sub("", text).split()))
-    return _CLOSING_STOP.sub("", text.rstrip(" ,"))
+def read_catalogue(path: Path) -> Iterator[Entry]:
+    """The records that have a title or a file. `reference.record` is always set."""
+    if not path.is_dir():
+        yield from _entries(path, path.name)
+        return
+    files = list(filter(_may_be_catalogue, files_in(path)))
+    if not files:
+        raise AuthxError(f"{path}: The folder has no catalogue. Give {_FORMATS}.")
+    for file in files:
+        yield from _entries(file, file.relative_to(path).as_posix())
+
+
+def _may_be_catalogue(file: Path) -> bool:
+    """OpenAlex calls its files "part_000.gz". A folder here is one that cannot be listed."""
+    return (suffix_of(file) or file.suffix) in {*CATALOGUE_SUFFIXES, ".gz"} or file.is_dir()
+
+
+def _entries(file: Path, file_name: str) -> Iterator[Entry]:
+    skipped, has_entries = Skipped(), False
+    with naming(file), opened(file) as stream:
+        if not (head := head_of(stream)):
+            raise ReadError("unreadable", EMPTY)
+        if (syntax := syntax_of(head, file, "the records of a catalogue")) in RDF:
+            raise ReadError("unreadable", f"This is RDF, and no catalogue. Give {_FORMATS}.")
+        for number, record in enumerate(records_in(stream, syntax, skipped, layout_of_works), 1):
+            reference = _reference(record)
+            reference.record = reference.record or reference.doi or f"{file_name}:{number}"
+            files = tuple(dict.fromkeys(filter(None, map(str.strip, record.files))))
+            if reference.title or files:
+                has_entries = True
+                yield Entry(reference, files)
+            else:
+                skipped.add(f"{reference.record} has no title")
+        if not has_entries:
+            found = f", but {skipped}" if skipped.count else ""
+            message = f"It has no record with a title or a file{found}. Give {_FORMATS}."
+            raise ReadError("unreadable", message)
+    skipped.warn(file)
+
+
+def _reference(record: Record) -> Reference:
+    values: dict[str, Any] = {
+        field: TIDIERS[field](value) or None for field, value in record.fields.items() if value
+    }
+    if subtitle := values.pop("subtitle", None):
+        title = values.get("title") or subtitle
+        values["title"] = title if title.endswith(subtitle) else f"{title}: {subtitle}"
+    reference = Reference("", type=record.type, **values)
+    for role, name in record.names:
+        if _tidy(name):
+            getattr(reference, f"{role}s").append(name)
+    return reference
+
+
+def _tidy(name: Name) -> bool:
+    """False if it is no name."""
+    if name.literal is not None:
+        name.literal = text_of(name.literal)
+        return bool(name.literal)
+    name.family, name.given = _person(name.family or "", name.given or "")
+    return name.family is not None
+
+
+@lru_cache(1 << 16)
+def _person(family: str, given: str) -> tuple[str | None, str | None]:
+    family, given = normalised(text_of(family), text_of(given)) or ("", "")
+    if "' " in family or "’ " in family:  # CSL has "d'" as a particle.
+        family = family.replace("' ", "'").replace("’ ", "’") if family[0] in "dl" else family
+    return family or None, given or None

@@ -1,40 +1,59 @@
-"""What all name sources share: names from "Family, Given", and a count of bad records."""
+"""The names that a knowledge base takes from any source."""
 
-import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import BinaryIO
+
+from ..persons import normalised
+from .layouts import layout_of_names
+from .record import Record
+from .skipped import Skipped
+from .syntaxes import RDF, SourceOptions, records_in, syntax_of
 
 CountedName = tuple[str, str, int]  # family, given, count
 
-# Dates, roles and identifiers that catalogues put after a name.
-_ADDITIONS = re.compile(r"\s*(?:[(\[<].*|,\s*(?:ca\. ?)?-?\d.*)")
-_BETWEEN_NAMES = re.compile(r";|\|\|")
-# As Scopus prints them: "Lenz O., Brandt K.M."
-_INITIALS_LAST = re.compile(r"(?:\s*[^,.\s][^,.]* (?:[A-Z]\.-?)+(?:,|\s*$))+")
-_SUFFIX = re.compile(r"[JS]r\.?|II|III|IV")
+
+def read_source(
+    stream: BinaryIO, head: bytes, path: Path, options: SourceOptions
+) -> Iterator[CountedName]:
+    """`head` is how the stream begins."""
+    syntax, skipped = syntax_of(head, path, "names"), Skipped()
+    if syntax not in RDF:
+        yield from _of_records(records_in(stream, syntax, skipped, layout_of_names), skipped)
+    elif options.query:
+        from .sparql import read_query  # Its library is slow to import.
+
+        yield from _of_records(read_query(stream, syntax, options.query), skipped)
+    else:
+        yield from _of_gnd(stream, syntax, options, skipped)
+    skipped.warn(path)
 
 
-@dataclass
-class Skipped:
-    count: int = 0
-    examples: list[str] = field(default_factory=list)
-
-    def add(self, record: str) -> None:
-        self.count += 1
-        if len(self.examples) < 3:
-            self.examples.append(record[:80])
+def _of_records(records: Iterable[Record], skipped: Skipped) -> Iterator[CountedName]:
+    for record in records:
+        for name in record.counted:
+            if parts := normalised(name.family or "", name.given or ""):
+                yield *parts, record.count
+            else:
+                skipped.add(name.literal or f"{name.family}, {name.given}")
 
 
-def inverted_names(field: str, skipped: Skipped) -> Iterator[CountedName]:
-    """From "Family, Given; Family, Given". One without a comma may be a body, and is skipped."""
-    for name in filter(str.strip, _BETWEEN_NAMES.split(field)):
-        if _INITIALS_LAST.fullmatch(name):
-            for family, _, given in (one.strip().rpartition(" ") for one in name.split(",")):
-                yield family, given, 1
-            continue
-        parts = [part.strip() for part in _ADDITIONS.sub("", name).split(",")]
-        parts = [part for part in parts if part and not _SUFFIX.fullmatch(part)]
-        if len(parts) < 2:
-            skipped.add(name.strip())
-        else:
-            yield parts[0], parts[1], 1
+def _of_gnd(
+    stream: BinaryIO, syntax: str, options: SourceOptions, skipped: Skipped
+) -> Iterator[CountedName]:
+    from .gnd import facts_in
+
+    kinds = (
+        {"name", "differentiated", "variant"} if options.variants else {"name", "differentiated"}
+    )
+    differentiated: set[int] = set()  # Hashes take less memory than ids.
+    untyped: list[tuple[int, CountedName]] = []
+    for gnd, kind, value in facts_in(stream, syntax, skipped, kinds):
+        family, _, given = value.partition("\t")
+        if kind == "differentiated":
+            differentiated.add(hash(gnd))
+        elif given and (options.all_persons or hash(gnd) in differentiated):
+            yield family, given, 1
+        elif given:
+            untyped.append((hash(gnd), (family, given, 1)))
+    yield from (name for person, name in untyped if person in differentiated)

@@ -6,14 +6,14 @@ from typing import Any, BinaryIO
 import rdflib
 
 from ...errors import ReadError
-from .counted_names import CountedName, Skipped, inverted_names
+from ...records.reference import Name
+from .printed_names import names_in
+from .record import Record
 
 _FORMATS = {"ttl": "turtle", "nt": "nt", "rdf": "xml", "jsonld": "json-ld"}
 
 
-def read_query(
-    stream: BinaryIO, syntax: str, query: str, skipped: Skipped
-) -> Iterator[CountedName]:
+def read_query(stream: BinaryIO, syntax: str, query: str) -> Iterator[Record]:
     """The query selects ?family and ?given, or a ?name that is "Family, Given"."""
     try:
         graph = rdflib.Graph().parse(data=stream.read(), format=_FORMATS[syntax])
@@ -29,6 +29,6 @@ def read_query(
         raise ReadError("unreadable", "The SPARQL query must select ?family and ?given, or ?name.")
     for row in found:
         if "family" in row:
-            yield str(row["family"]), str(row.get("given", "")), 1
+            yield Record(counted=[Name(str(row["family"]), str(row.get("given", "")))])
         else:
-            yield from inverted_names(str(row.get("name", "")), skipped)
+            yield Record(counted=[name for _, name in names_in(str(row.get("name", "")))])

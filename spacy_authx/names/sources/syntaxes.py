@@ -1,8 +1,7 @@
-"""Read any name source, as what its content says that it is."""
+"""Tell a source's syntax by its content, and choose its reader."""
 
 import re
-import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
@@ -10,29 +9,36 @@ from typing import BinaryIO
 from ...errors import ReadError
 from ...plumbing.files import is_pdf
 from ...plumbing.folders import suffix_of
-from ...plumbing.plain_text import ascii_in, decode
-from ..persons import normalised
-from .counted_names import CountedName, Skipped
+from ...plumbing.plain_text import ascii_in
+from .json_works import read_json
+from .layouts import Layout
+from .pieces import pieces_of
+from .record import Record
+from .skipped import Skipped
 from .tables import read_table
 
-SUFFIXES = frozenset(
-    ".tsv .csv .txt .ttl .nt .rdf .jsonld .json .xml .marcxml .bib .bibtex .ris .kb".split()
+RDF = ("ttl", "nt", "rdf", "jsonld")
+RDF_SUFFIXES = frozenset(f".{syntax}" for syntax in RDF)
+CATALOGUE_SUFFIXES = frozenset(
+    ".tsv .csv .txt .json .jsonl .ndjson .xml .marcxml .bib .bibtex .ris".split()
 )
+SUFFIXES = CATALOGUE_SUFFIXES | RDF_SUFFIXES | {".kb"}
+EMPTY = "The file is empty. Fetch or save it again."
 _SIGNS = {
     "rdf": r"\A\s*<(?s:.*)<?\w*:?RDF\s[^>]*xmlns",
     # An element's name has no slash, as an address in angle brackets does.
     "xml": r"\A\s*<(?:[?!]|[\w.-]+(?::[\w.-]+)?(?:\s|/?>))",
     "ttl": r"^\s*(?:@prefix\s|@base\s|PREFIX\s+\w*:|(?:<[^>\s]+>|_:\S+)\s+(?:<[^>\s]+>|a)\s)",
     "jsonld": r'\A\s*[\[{](?s:.*)"@(?:id|graph|context)"',
-    "csl": r"\A\s*(?:\[\s*[{\]]|\{)",
+    "json": r"\A\s*(?:\[\s*[{\]]|\{)",
     "bibtex": r"^\s*@[A-Za-z]+\s*[{(]",
     "ris": r"^\s*TY\s*(?:- |\s[A-Z]{3,})",
 }
-_RDF = ("ttl", "nt", "rdf", "jsonld")
 # Where no sign is found, a damaged file must not be taken for a table.
-_BY_SUFFIX = {".json": "csl", ".bib": "bibtex", ".ris": "ris", ".xml": "xml"} | {
-    f".{s}": s for s in _RDF
-}
+_BY_SUFFIX = {
+    ".json": "json", ".jsonl": "json", ".ndjson": "json", ".bib": "bibtex", ".ris": "ris",
+    ".xml": "xml", **{f".{syntax}": syntax for syntax in RDF},
+}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -42,26 +48,10 @@ class SourceOptions:
     query: str | None = None
 
 
-def read_source(
-    stream: BinaryIO, head: bytes, path: Path, options: SourceOptions
-) -> Iterator[CountedName]:
-    """`head` is how the stream begins."""
-    skipped = Skipped()
-    for family, given, count in _entries(stream, _syntax(head, path), options, skipped):
-        if name := normalised(family, given):
-            yield *name, count
-        else:
-            skipped.add(f"{family}, {given}")
-    if skipped.count:
-        examples = ", ".join(map(repr, skipped.examples))
-        warnings.warn(
-            f"{path}: skipped {skipped.count:,} bad record(s), such as {examples}.", stacklevel=2
-        )
-
-
-def _syntax(head: bytes, path: Path) -> str:
+def syntax_of(head: bytes, path: Path, expected: str) -> str:
+    """`head` is how the file begins."""
     if is_pdf(head):
-        raise ReadError("unreadable", "This is a PDF, where names were expected.")
+        raise ReadError("unreadable", f"This is a PDF, where {expected} were expected.")
     text = ascii_in(head).replace("\r", "\n")
     syntax = next(
         (syntax for syntax, sign in _SIGNS.items() if re.search(sign, text, re.MULTILINE)),
@@ -72,28 +62,23 @@ def _syntax(head: bytes, path: Path) -> str:
     return syntax
 
 
-def _entries(
-    stream: BinaryIO, syntax: str, options: SourceOptions, skipped: Skipped
-) -> Iterator[CountedName]:
+def records_in(
+    stream: BinaryIO, syntax: str, skipped: Skipped, layout_of: Callable[[list[str]], Layout]
+) -> Iterator[Record]:
+    """Of any syntax but RDF's. `layout_of` finds the columns that are wanted of a table."""
     # Each library is imported only by those who have its format.
-    if syntax in _RDF and options.query:
-        from .sparql import read_query
-
-        return read_query(stream, syntax, options.query, skipped)
-    if syntax in _RDF:
-        from .gnd import read_gnd
-
-        return read_gnd(
-            stream, syntax, skipped, all_persons=options.all_persons, variants=options.variants
-        )
     if syntax == "xml":
-        from .catalogues import read_catalogue
+        from .xml_records import read_xml
 
-        return read_catalogue(stream, skipped)
-    if syntax == "table":
-        return read_table(decode(stream.read()), skipped)
-    from .bibliographies import read_bibtex, read_csl, read_ris
+        return read_xml(stream, skipped)
+    if syntax == "bibtex":
+        from .bibtex import read_bibtex
 
-    return {"bibtex": read_bibtex, "ris": read_ris, "csl": read_csl}[syntax](
-        decode(stream.read()), skipped
-    )
+        return read_bibtex(pieces_of(stream), skipped)
+    if syntax == "ris":
+        from .ris import read_ris
+
+        return read_ris(pieces_of(stream), skipped)
+    if syntax == "json":
+        return read_json(pieces_of(stream), skipped)
+    return read_table(pieces_of(stream), skipped, layout_of)

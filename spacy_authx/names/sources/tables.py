@@ -1,147 +1,102 @@
-"""Lists of names and catalogue exports, as TSV or CSV, in the ways that spreadsheets save them."""
+"""Lists of names and catalogue exports, as TSV or CSV."""
 
-import csv
-import io
 import re
-from collections.abc import Iterable, Iterator
-from itertools import chain, islice, takewhile
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
+from itertools import chain, islice
 
-import numpy as np
-
-from ...errors import ReadError
+from ...records.reference import Name
 from ...words.particles import particle_in
-from ...words.tokens import Tokens
-from ..lexicon import Lexicon
 from ..persons import particles_first
-from .counted_names import CountedName, Skipped, inverted_names
-from .headers import Columns, columns_of
+from .attachments import listed_files
+from .cells import count_in, rows_of, with_whole_rows
+from .headers import Columns, WorkColumns
+from .layouts import Layout
+from .pieces import lines_of
+from .printed_names import names_in, person_or_body, with_semicolons
+from .record import Record, page_range
+from .skipped import Skipped
+from .work_types import work_type
 
-_SEPARATORS = "\t;,|"
-_COUNT = re.compile(r"(\d{1,3}(?:[., '\xa0\u202f]\d{3})+|\d{1,15})(?:[.,]0{1,2})?")
-_EXPONENT = re.compile(r"\d(?:[.,]\d+)?[eE]\+?0?\d")
 _TOTAL = re.compile(r"total|sum|summe|gesamt\w*", re.IGNORECASE)
-_NAME = re.compile(r"[^\W\d_](?:[^\W\d_]|[ '’‐\u0300-\u036f\xa0-]|\.(?![a-z]))*")
-_INVERTED = re.compile(rf"{_NAME.pattern},\s*{_NAME.pattern}(?:[,;(\[].*)?")
+_NO_VALUE = frozenset(("-", "–", "NULL", "N/A", "n/a", "#N/A", "#NV", "NA", "NaN", "nan", "\\N"))
+_EDITED = re.compile(r"[(\[](?:Hrsg|Hg|Hgg|eds?|editors?)\.?[)\]]", re.IGNORECASE)
 HEADER_ROWS = 30
 
-
-class Layout(NamedTuple):
-    separator: str
-    columns: Columns
-    first: int  # line of data
+Cells = dict[int | None, str]
 
 
-def read_table(text: str, skipped: Skipped) -> Iterator[CountedName]:
-    lines = io.StringIO(text.replace("\0", ""), newline=None)
-    top = list(islice(filter(str.strip, lines), HEADER_ROWS))
-    separator, columns, first = _layout(top)
-    header = next(_rows(top[first - 1 : first], separator, skipped), None)
-    for row in _rows(chain(top[first:], lines), separator, skipped):
+def read_table(
+    pieces: Iterator[str], skipped: Skipped, layout_of: Callable[[list[str]], Layout]
+) -> Iterator[Record]:
+    pieces = (piece.replace("\0", "") for piece in pieces)
+    opening = next(pieces)
+    top = list(islice(filter(str.strip, lines_of([opening])), HEADER_ROWS))
+    separator, columns, first, works = layout_of(top)
+    pieces = chain([opening], pieces)
+    lines = lines_of(map(with_whole_rows, pieces) if works and separator == "\t" else pieces)
+    above = list(islice(filter(str.strip, lines), first))
+    header = next(rows_of(above[-1:], separator, skipped), None)
+    for row in rows_of(lines, separator, skipped):
         # Lists that were joined end to end repeat their header.
-        if not any(row) or row == header or row[0].startswith("#"):
+        if not any(row) or row == header or _is_remark(row, works):
             continue
-        cells: dict[int | None, str] = dict(enumerate(row))
-        count = _count(cells.get(columns.counts) or "1")
-        if count is None or (columns.parts and columns.parts[0][1] not in cells):
+        cells: Cells = dict(enumerate(row))
+        if works:
+            record = None if any(row[works.width :]) else _work(cells, columns, works)
+        else:
+            record = _names(cells, columns)
+        if record:
+            yield record
+        else:
             skipped.add(separator.join(row))
-            continue
-        for column in columns.persons:
-            for family, given, _ in inverted_names(cells.get(column, ""), skipped):
-                yield family, given, count
-        for number, (family_column, given_column) in enumerate(columns.parts):
-            family, given = cells.get(family_column, ""), cells.get(given_column, "")
-            if number == 0 and columns.particles in cells and family[:1].isupper():
-                family, given = particles_first(
-                    family, given, particle_in(cells[columns.particles])
-                )
-            if given or (family and not _TOTAL.fullmatch(family)):
-                yield family, given, count
 
 
-def _count(cell: str) -> int | None:
-    if found := _COUNT.fullmatch(cell):
-        return int(re.sub(r"\D", "", found[1]))
-    return round(float(cell.replace(",", "."))) if _EXPONENT.fullmatch(cell) else None
+def _is_remark(row: list[str], works: WorkColumns | None) -> bool:
+    """A work's title or id may begin with "#", but then more follows."""
+    if not works:
+        return row[0].startswith("#")
+    if row[0].startswith("#"):
+        return not any(row[1:])
+    return bool(_TOTAL.fullmatch(row[0])) and all(count_in(cell) for cell in row[1:] if cell)
 
 
-def _rows(lines: Iterable[str], separator: str, skipped: Skipped) -> Iterator[list[str]]:
-    rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    if separator == "\t":  # Quotes are ordinary characters here, so a stray one swallows nothing.
-        rows = csv.reader(lines, delimiter=separator, quoting=csv.QUOTE_NONE)
-    while True:
-        try:
-            row = next(rows)
-        except StopIteration:
-            return
-        except csv.Error as error:
-            skipped.add(str(error))
-            continue
-        yield [(cell[1:-1] if cell[:1] == cell[-1:] == '"' else cell).strip() for cell in row]
+def _names(cells: Cells, columns: Columns) -> Record | None:
+    count = count_in(cells.get(columns.counts) or "1")
+    if count is None or (columns.parts and columns.parts[0][1] not in cells):
+        return None
+    names = [name for _, name in _names_in_parts(cells, columns)]
+    for column in columns.persons:
+        names += [name for _, name in names_in(with_semicolons(cells.get(column, "")))]
+    return Record(counted=names, count=count)
 
 
-def _layout(top: list[str]) -> Layout:
-    # A title such as "Autoren" looks like the header of one column, so all else is tried first.
-    narrow = None
-    for number, line in enumerate(top):
-        for separator in sorted(_SEPARATORS, key=lambda separator: -line.count(separator)):
-            row = next(_rows([line], separator, Skipped()), [])
-            if columns := columns_of(row):
-                if sum(map(bool, row)) > 1:
-                    return Layout(separator, columns, number + 1)
-                narrow = Layout(separator, columns, number + 1)
-                break
-    if layout := _without_header(top, narrow.first if narrow else 0) or narrow:
-        return layout
-    raise ReadError(
-        "unreadable",
-        'Its names cannot be told apart. Give it the headers "family" and "given", or write '
-        'each name as "Family, Given".',
-    )
+def _names_in_parts(cells: Cells, columns: Columns) -> Iterator[tuple[int, Name]]:
+    """Each with the column of its family name."""
+    for number, (family_column, given_column) in enumerate(columns.parts):
+        family, given = cells.get(family_column, ""), cells.get(given_column, "")
+        if number == 0 and columns.particles in cells and family[:1].isupper():
+            family, given = particles_first(family, given, particle_in(cells[columns.particles]))
+        if given or (family and not _TOTAL.fullmatch(family)):
+            yield family_column, Name(family, given)
 
 
-def _without_header(top: list[str], first: int) -> Layout | None:
-    """Family, given and perhaps count, or "Family, Given" in one column."""
-    tables = {
-        separator: [row for row in _rows(top[first:], separator, Skipped()) if any(row)]
-        for separator in _SEPARATORS
+def _work(cells: Cells, columns: Columns, works: WorkColumns) -> Record:
+    cells = {column: cell for column, cell in cells.items() if cell and cell not in _NO_VALUE}
+    fields = {
+        field: next(filter(None, map(cells.get, found)), "")
+        for field, found in works.fields.items()
     }
-    for separator, rows in tables.items():
-        pairs = [row for row in rows if len(row) > 1 and all(map(_NAME.fullmatch, row[:2]))]
-        counted = any(len(row) > 2 and _count(row[2]) for row in pairs)
-        # Names that are only divided by a comma may carry dates, or be several on a line.
-        if _most(pairs, rows) and (separator != "," or counted or '"' in top[-1]):
-            _require_family_first(pairs)
-            columns = Columns(((0, 1),), 2 if counted else None)
-            return Layout(separator, columns, first + _count_titles(top[first:], separator))
-    rows = tables["\t"]
-    if _most(inverted := [row for row in rows if _INVERTED.fullmatch(row[0])], rows):
-        _require_family_first([row[0].split(",") for row in inverted])
-        counted = any(len(row) == 2 and _count(row[1]) for row in rows)
-        return Layout("\t", Columns(counts=1 if counted else None, persons=(0,)), first)
-    return None
-
-
-def _count_titles(lines: list[str], separator: str) -> int:
-    """How many of the first lines fill one cell at most."""
-    rows = (next(_rows([line], separator, Skipped()), []) for line in lines)
-    return sum(1 for _ in takewhile(lambda row: sum(map(bool, row)) < 2, rows))
-
-
-def _require_family_first(rows: list[list[str]]) -> None:
-    """No header that we know says which column is which, so the packaged names are asked."""
-    leans_given = []
-    for column in (0, 1):
-        words = Tokens([row[column] for row in rows])
-        as_given, as_family = np.log1p(Lexicon.packaged().frequencies(words)).T
-        leans_given.append(np.bincount(words.owners, as_given - as_family, len(rows)) > 0)
-    if np.count_nonzero(leans_given[0] & ~leans_given[1]) >= max(len(rows) / 2, 2):
-        raise ReadError(
-            "unreadable",
-            'Its given names seem to come first. Give it the headers "given" and "family".',
-        )
-
-
-def _most(some: list[list[str]], rows: list[list[str]]) -> bool:
-    """A title above the names, or a few bad rows, change nothing."""
-    return bool(some) and len(some) >= 0.6 * (len(rows) - (len(rows) > 2))
+    pages = page_range(fields.pop("first_page", ""), fields.pop("last_page", ""))
+    fields["pages"] = fields.get("pages") or pages
+    record = Record(fields, work_type(fields.pop("type", "")))
+    record.files = [file for n in works.files if n in cells for file in listed_files(cells[n])]
+    in_parts = dict(_names_in_parts(cells, columns))
+    for column, role in works.roles.items():
+        is_repeated = role == "author" and works.full_names in cells and column != works.full_names
+        if column in in_parts:
+            record.names.append((role, in_parts[column]))
+        elif column in cells and not is_repeated:
+            role = "editor" if _EDITED.search(cells[column]) else role
+            names = names_in(with_semicolons(cells[column]))
+            record.names += [(role, person_or_body(*name)) for name in names]
+    return record
