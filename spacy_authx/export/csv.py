@@ -53,9 +53,14 @@ def write_table(
         text.detach()
 
 
+def no_formula(cell: str) -> str:
+    """An apostrophe keeps a spreadsheet from taking text for a formula."""
+    return "'" + cell if cell.lstrip(" ")[:1] in _FORMULA else cell
+
+
 def _shown(cell: Any, decimal_mark: str) -> Any:
-    if isinstance(cell, str):  # An apostrophe keeps a spreadsheet from taking text for a formula.
-        return "'" + cell if cell.lstrip(" ")[:1] in _FORMULA else cell
+    if isinstance(cell, str):
+        return no_formula(cell)
     if isinstance(cell, bool):
         return "true" if cell else "false"
     return str(cell).replace(".", decimal_mark) if isinstance(cell, float) else cell
