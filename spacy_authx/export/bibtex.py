@@ -12,7 +12,7 @@ from ..plumbing.plain_text import printable
 from ..records.reference import Name, Reference
 from ..records.result import Result
 from .fields import container_and_series, filled_fields, page_range
-from .keys import keyed_chunks
+from .keys import Chunk, keyed_chunks
 
 # Where BibTeX has no type or field, these are biblatex's.
 _TYPES = {
@@ -45,7 +45,11 @@ _LAYOUT.indent, _LAYOUT.block_separator = "  ", "\n"
 
 
 def write(results: Iterable[Result], stream: BinaryIO) -> None:
-    for chunk in keyed_chunks(results):
+    write_entries(keyed_chunks(results), stream)
+
+
+def write_entries(chunks: Iterable[Chunk], stream: BinaryIO) -> None:
+    for chunk in chunks:
         library = Library([_entry(key, reference) for key, reference in chunk])
         stream.write((writer.write(library, _LAYOUT) + "\n").encode())
 

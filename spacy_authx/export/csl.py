@@ -7,7 +7,7 @@ from ..plumbing.json_text import json_bytes
 from ..records.reference import Name, Reference
 from ..records.result import Result
 from .fields import filled_fields, issued
-from .keys import keyed_chunks
+from .keys import Chunk, keyed_chunks
 
 TYPES = {
     "article": "article-journal", "chapter": "chapter", "book": "book",
@@ -26,9 +26,13 @@ _DATES = ("year", "date", "original_year", "accessed")
 
 
 def write(results: Iterable[Result], stream: BinaryIO) -> None:
+    write_entries(keyed_chunks(results), stream)
+
+
+def write_entries(chunks: Iterable[Chunk], stream: BinaryIO) -> None:
     stream.write(b"[")
     separator = b"\n"
-    for chunk in keyed_chunks(results):
+    for chunk in chunks:
         items = b",\n".join(json_bytes(_item(key, reference)) for key, reference in chunk)
         stream.write(separator + items)
         separator = b",\n"

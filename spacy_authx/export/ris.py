@@ -10,7 +10,7 @@ from ..plumbing.plain_text import printable
 from ..records.reference import Name, Reference
 from ..records.result import Result
 from .fields import filled_fields, page_range
-from .keys import keyed_chunks
+from .keys import Chunk, keyed_chunks
 
 _TYPES = {
     "article": "JOUR", "chapter": "CHAP", "book": "BOOK", "conference-paper": "CPAPER",
@@ -40,8 +40,12 @@ class _Unnumbered(rispy.RisWriter):
 
 
 def write(results: Iterable[Result], stream: BinaryIO) -> None:
+    write_entries(keyed_chunks(results), stream)
+
+
+def write_entries(chunks: Iterable[Chunk], stream: BinaryIO) -> None:
     writer = _Unnumbered(mapping=_NAMES_OF_TAGS, list_tags=_ALL_TAGS)
-    for chunk in keyed_chunks(results):
+    for chunk in chunks:
         stream.write((writer.formats([_record(*keyed) for keyed in chunk]) + "\n").encode())
 
 
