@@ -18,6 +18,10 @@ _SIGNS = {
     r'\A\{"family": ".*"as_author": ': EXPORT,  # `authors`
     r"\AAuthor  Editor  Papers  Name\r?$|^Page  Names +Year  (?:Sure  )?Title\r?$": EXPORT,  # table
     r'name="generator" content="spacy-authx"|<p>Extracted by spacy-authx</p>': EXPORT,  # HTML, TEI
+    r"\A<\?xml[^>]*>\s*<!-- Written by spacy-authx -->": EXPORT,  # GEXF, GraphML
+    r'\A\{"info": \{"description": "Written by spacy-authx"': EXPORT,  # VOSviewer
+    r"\Aid,title,author,pub_date,venue,|\Aciting_id,cit": EXPORT,  # OpenCitations
+    r"\AFN .*\nVR 1\.0\r?$": PARSED,  # Web of Science
     r"\APK.{1,30}header\.json": EXPORT,  # models and knowledge bases
 }
 
