@@ -11,7 +11,7 @@ from spacy.tokens import Doc
 
 from .errors import AuthxError, ReadError
 from .export.formats import choose_format, writer_of
-from .pipeline.doc_documents import SHA256, SOURCE, UNREAD_PAGES, DocumentInput
+from .pipeline.doc_documents import SHA256, SKETCH, SOURCE, UNREAD_PAGES, DocumentInput, paper_of
 from .pipeline.doc_mentions import has_lost_mentions, mentions
 from .pipeline.doc_records import references
 from .pipeline.splitting import text_of
@@ -104,5 +104,6 @@ def _result_of(doc: Doc, unnamed: str) -> Result:
     cited = [] if has_lost_mentions(doc) else mentions(doc)
     n_pages = text_of(doc).count("\f") if unread else 0
     result = Result.of(doc.user_data.get(SOURCE, unnamed), found, cited, unread, n_pages)
-    result.sha256 = doc.user_data.get(SHA256)
+    result.sha256, result.sketch = doc.user_data.get(SHA256), doc.user_data.get(SKETCH)
+    result.paper = paper_of(doc)
     return result

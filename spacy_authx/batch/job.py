@@ -14,6 +14,7 @@ from .outcome import Source
 
 if TYPE_CHECKING:
     from ..extraction.extractor import Extractor
+    from ..readers.document import Document
 
 # A list and a note, so that every kernel is compiled before a file's time starts to count.
 _WARM_UP = (
@@ -66,7 +67,10 @@ class Job:
         extractor = self.extractor()
         if extractor.tagger.large:
             extractor.tagger.large.load()
-        extractor.extract([document_from_text(_WARM_UP)])
+        document = document_from_text(_WARM_UP)
+        extractor.extract([document])
+        if self.input == "auto":
+            _describe(Result(""), document)
 
     def run(self, source: Source, sha256: str | None) -> Result:
         from ..readers.dispatch import read_document
@@ -82,6 +86,8 @@ class Job:
         result = Result.of(
             source.name, found.references, found.mentions, document.unread_pages, document.n_pages
         )
+        if not is_parse:
+            _describe(result, document)
         texts = [own.text for own in found.references] if self.input == "references" else []
         if texts and _looks_wrapped(texts):
             result.message = (
@@ -162,6 +168,14 @@ def _load(model: Model, bert: str | None, fingerprint: str) -> "Extractor":
     from ..extraction.extractor import Extractor
 
     return Extractor.load(model, bert)
+
+
+def _describe(result: Result, document: "Document") -> None:
+    """Say what the paper itself is. A list of references that is parsed is no paper."""
+    from ..extraction.identifying.identifier import identify
+    from ..plumbing.sketches import sketch_of
+
+    result.paper, result.sketch = identify(document), sketch_of(document.text)
 
 
 def _looks_wrapped(lines: list[str]) -> bool:

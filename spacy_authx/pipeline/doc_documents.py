@@ -10,12 +10,17 @@ from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc
 
 from ..errors import AuthxError
+from ..extraction.identifying.identifier import identify
+from ..plumbing.sketches import sketch_of
 from ..readers.document import LINE, Document
 from ..readers.text import document_from_text
+from ..records.jsonl import paper_from_record, paper_record
+from ..records.paper import Paper
 from .splitting import text_of
 
 LAYOUT, SOURCE, SHA256 = "spacy_authx.layout", "spacy_authx.source", "spacy_authx.sha256"
 UNREAD_PAGES = "spacy_authx.unread_pages"
+PAPER, SKETCH = "spacy_authx.paper", "spacy_authx.sketch"
 VERSION = 3
 # Version 1 was the bytes of this table. Version 2 names its columns, and has no styles.
 _LINE_1 = np.dtype(
@@ -45,7 +50,10 @@ class DocumentInput(bytes):
             },
             SHA256: sha256,
             UNREAD_PAGES: document.unread_pages,
+            SKETCH: sketch_of(document.text),
         }
+        if paper := identify(document):
+            doc.user_data[PAPER] = paper_record(paper)
         if source:
             doc.user_data[SOURCE] = source.encode(errors="replace").decode()
         made = cls(doc.to_bytes())
@@ -65,6 +73,10 @@ def document_of(doc: Doc) -> Document:
         if document.lines["end"].max(initial=0) == len(text.rstrip()):  # Else it is of a part.
             return document
     return document_from_text(text)
+
+
+def paper_of(doc: Doc) -> Paper | None:
+    return paper_from_record(doc.user_data[PAPER]) if PAPER in doc.user_data else None
 
 
 def require_version(stored: Mapping[str, Any], newest: int, what: str) -> None:

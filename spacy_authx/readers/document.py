@@ -9,6 +9,8 @@ from functools import cached_property
 
 import numpy as np
 
+from .metadata import Metadata
+
 # Lengths are in points, from the top left corner of the upright page.
 LINE = np.dtype(
     [
@@ -53,6 +55,7 @@ class Document:
     # If the format knows its blocks, each is one line, and this is the `Role` of each.
     roles: np.ndarray | None = None
     styled: list[Styled] = field(default_factory=list)  # in order
+    metadata: Metadata = field(default_factory=Metadata)
 
     @property
     def n_pages(self) -> int:

@@ -1,8 +1,10 @@
 """Read an article in JATS."""
 
+from dataclasses import replace
 from html import unescape
 
 from .document import Document
+from .jats_front import metadata_of
 from .markup import Element, Meaning, document_from_tree, parse_xml
 from .read_options import ReadOptions
 
@@ -62,7 +64,7 @@ def read(content: bytes, options: ReadOptions) -> Document:
             return Meaning.HIDDEN
         return Meaning.RAISED if _is_number(element) else _BY_TAG.get(element.tag, Meaning.INLINE)
 
-    return document_from_tree(root, meaning_of, numbers)
+    return replace(document_from_tree(root, meaning_of, numbers), metadata=metadata_of(root))
 
 
 def _is_number(element: Element) -> bool:

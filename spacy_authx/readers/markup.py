@@ -109,7 +109,7 @@ class _Walk:
                 self._open,
                 _Open(Role.NOTE, self._numbers.get(element, str(self._counts[meaning]))),
             )
-            self._inside(element)
+            self.inside(element)
             self.notes.append(self._open.closed())
             self._open = outer
         elif meaning in (Meaning.PARAGRAPH, Meaning.REFERENCE) and not is_in_item:
@@ -118,21 +118,21 @@ class _Walk:
             self.begin(
                 role, self._numbers.get(element, "" if self._open.pieces else self._open.label)
             )
-            self._inside(element)
+            self.inside(element)
             self.begin(Role.PARAGRAPH)
         elif meaning == Meaning.LINE_BREAK and not is_in_item:
             self.begin(Role.LINE if self._open.pieces else Role.PARAGRAPH)
         elif meaning in _STYLES:
             block, first = self._open, len(self._open.pieces)
-            self._inside(element)
+            self.inside(element)
             block.set_in(_STYLES[meaning], first)
         elif meaning != Meaning.HIDDEN:
             space = "" if meaning == Meaning.INLINE else " "
             self._open.add(space)
-            self._inside(element)
+            self.inside(element)
             self._open.add(space)
 
-    def _inside(self, element: Element) -> None:
+    def inside(self, element: Element) -> None:
         self._open.add(element.text)
         for child in element:
             self.visit(child)
@@ -151,6 +151,14 @@ def document_from_tree(
     walk.visit(root)
     walk.begin(Role.PARAGRAPH)
     return document_from_blocks(walk.body + walk.notes)
+
+
+def text_of(element: Element, meaning_of: Callable[[Element], Meaning]) -> str:
+    """As one line, without its notes."""
+    walk = _Walk(meaning_of, {})
+    walk.inside(element)
+    walk.begin(Role.PARAGRAPH)
+    return " ".join(block.text for block in walk.body)
 
 
 def parse_xml(content: bytes, what: str) -> Element:

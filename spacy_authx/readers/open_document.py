@@ -1,16 +1,23 @@
 """Read an .odt file."""
 
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import groupby, islice
+
 from lxml import etree
 
 from ..errors import ReadError
+from ..records.paper import Paper
 from .document import Document
-from .markup import Element, Meaning, counted, document_from_tree, parse_xml
-from .packages import xml_parts
+from .markup import Element, Meaning, counted, document_from_tree, parse_xml, text_of
+from .metadata import Metadata, with_subtitle
+from .packages import add_properties, xml_parts
 from .read_options import ReadOptions
 
 _WHAT = "OpenDocument file"
 _TEXT = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}"
 _STYLE = "{urn:oasis:names:tc:opendocument:xmlns:style:1.0}"
+FRONT_PARAGRAPHS = 40  # A title's style that comes later is that of a part or an appendix.
 _BY_NAME = {
     name: meaning
     for meaning, names in {
@@ -53,7 +60,26 @@ def read(content: bytes, options: ReadOptions) -> Document:
             return _meaning_of_style(styles.get(element.get(f"{_TEXT}style-name")))
         return _BY_NAME.get(name, Meaning.INLINE)
 
-    return document_from_tree(body, meaning_of, _numbers(body, styles))
+    metadata = _styled_front(body, styles, meaning_of)
+    add_properties(metadata, parts.get("meta.xml"))
+    return replace(document_from_tree(body, meaning_of, _numbers(body, styles)), metadata=metadata)
+
+
+def _styled_front(
+    body: Element, styles: dict[str, Element], meaning_of: Callable[[Element], Meaning]
+) -> Metadata:
+    def style_of(paragraph: Element) -> str:
+        """A paragraph with settings of its own has a style that is derived from the named one."""
+        name = paragraph.get(f"{_TEXT}style-name", "")
+        is_derived = name in styles and styles[name].getparent().tag.endswith("automatic-styles")
+        return styles[name].get(f"{_STYLE}parent-style-name", name) if is_derived else name
+
+    runs: dict[str, list[str]] = {"Title": [], "Subtitle": [], "Author": []}
+    for style, run in groupby(islice(body.iter(f"{_TEXT}p"), FRONT_PARAGRAPHS), style_of):
+        if runs.get(style) == []:
+            runs[style] = [text for own in run if (text := text_of(own, meaning_of))]
+    title = with_subtitle(" ".join(runs["Title"]), " ".join(runs["Subtitle"]))
+    return Metadata(Paper(title or None), runs["Author"])
 
 
 def _meaning_of_style(style: Element | None) -> Meaning:

@@ -6,6 +6,8 @@ import zlib
 
 from ..errors import ReadError
 from ..plumbing.files import MEGABYTE
+from .markup import parse_xml
+from .metadata import Metadata
 from .read_options import ReadOptions
 
 MAX_XML_MEGABYTES, MAX_PARTS = 50, 20_000
@@ -29,6 +31,17 @@ def xml_parts(content: bytes, options: ReadOptions, what: str) -> dict[str, byte
             "too_large", f"The {what} declares entities, which could swell. Save it again."
         )
     return parts
+
+
+def add_properties(metadata: Metadata, part: bytes | None) -> None:
+    """A paper can be read without them, so a part that is missing or damaged is passed over."""
+    try:
+        root = parse_xml(part or b"", "list of properties")
+    except ReadError:
+        return
+    metadata.possible_titles += [own.text or "" for own in root.iter("{*}title")]
+    creators = root.iter("{*}creator", "{*}initial-creator")
+    metadata.possible_authors += [own.text or "" for own in creators]
 
 
 def _unpacked(content: bytes, limit: float) -> dict[str, bytes] | None:

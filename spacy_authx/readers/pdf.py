@@ -18,6 +18,7 @@ def read(content: bytes, options: ReadOptions) -> Document:
 
             second = pdfminer.read_pages(content, replace(options, password=password), document)
             pages = second if _has_text(second) or not pages else pages
+        metadata = pdfium.metadata_of(document)
         scans = [number for number, page in enumerate(pages) if page.is_unread and options.ocr]
         for number in scans:
             from . import ocr
@@ -27,7 +28,7 @@ def read(content: bytes, options: ReadOptions) -> Document:
         remedy = "OCR found none either. Scan it again." if options.ocr else NO_TEXT_REMEDY
         cause = "it is a scan, or its fonts are broken"
         raise ReadError("no_text", f"The PDF has no usable text: {cause}. {remedy}")
-    return replace(assemble(pages), has_ocr=bool(scans))
+    return replace(assemble(pages), has_ocr=bool(scans), metadata=metadata)
 
 
 def _has_text(pages: list[Page]) -> bool:

@@ -16,6 +16,7 @@ import pypdfium2.raw as raw
 from ..errors import ReadError
 from .document import Style, Styled
 from .layout import Fragment, Page, in_columns, is_emphatic, is_garbled, is_raised, is_visible
+from .metadata import Metadata
 from .read_options import ReadOptions
 
 # U+FFFE is a hyphen at the end of a line, and no line break follows it.
@@ -80,6 +81,15 @@ def read_pages(document: pypdfium2.PdfDocument) -> list[Page]:
         except pypdfium2.PdfiumError:
             pages.append(Page(1, 1, is_unread=True))
     return pages
+
+
+def metadata_of(document: pypdfium2.PdfDocument) -> Metadata:
+    """Its dates are those of the file, and say nothing of when the paper appeared."""
+    try:
+        title, author = map(document.get_metadata_value, ("Title", "Author"))
+    except UnicodeError:
+        return Metadata()
+    return Metadata(possible_titles=[title], possible_authors=[author])
 
 
 def is_unread(page: pypdfium2.PdfPage, text: str) -> bool:

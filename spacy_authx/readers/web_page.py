@@ -1,6 +1,7 @@
 """Read HTML, with the notes and bibliographies that its common makers mark."""
 
 import re
+from dataclasses import replace
 
 from lxml import etree
 
@@ -9,6 +10,7 @@ from ..plumbing.plain_text import decode_any
 from .document import Document
 from .markup import Element, Meaning, counted, document_from_tree, refuse_past_limits
 from .read_options import ReadOptions
+from .web_metadata import metadata_of
 
 _BY_TAG = {
     tag: meaning
@@ -57,7 +59,8 @@ def document_from_html(text: str, *, is_from_word: bool = False) -> Document:
     numbers = _numbers(root, is_from_word)
     if is_from_word:  # Footnotes and endnotes share one list there, and count apart in Word.
         numbers = {item: number for item, number in numbers.items() if item not in page.notes}
-    return document_from_tree(root, page.meaning_of, numbers)
+    document = document_from_tree(root, page.meaning_of, numbers)
+    return replace(document, metadata=metadata_of(root, page.meaning_of, is_from_word))
 
 
 class _Page:

@@ -7,7 +7,7 @@ import mammoth
 
 from ..errors import ReadError
 from .document import Document
-from .packages import xml_parts
+from .packages import add_properties, xml_parts
 from .read_options import ReadOptions
 from .web_page import document_from_html
 
@@ -16,13 +16,16 @@ small-caps => em
 r[style-name='Emphasis'] => em
 r[style-name='footnote reference'] =>
 p[style-name='Bibliography'] => p.csl-entry:fresh
+p[style-name='Title'] => p.title:fresh
+p[style-name='Subtitle'] => p.subtitle:fresh
+p[style-name='Author'] => p.author:fresh
 """
 
 
 def read(content: bytes, options: ReadOptions) -> Document:
-    checked = io.BytesIO()
+    parts, checked = xml_parts(content, options, "Word file"), io.BytesIO()
     with zipfile.ZipFile(checked, "w") as archive:
-        for name, part in xml_parts(content, options, "Word file").items():
+        for name, part in parts.items():
             archive.writestr(name, part)
     try:
         converted = mammoth.convert_to_html(
@@ -40,4 +43,6 @@ def read(content: bytes, options: ReadOptions) -> Document:
         raise ReadError(
             "unreadable", f"The Word file is damaged ({error!r}). Save it again."
         ) from None
-    return document_from_html(converted.value, is_from_word=True)
+    document = document_from_html(converted.value, is_from_word=True)
+    add_properties(document.metadata, parts.get("docProps/core.xml"))
+    return document
