@@ -88,8 +88,8 @@ def _record(entry: Entry, strings: dict[str, str], skipped: Skipped) -> Record:
     if record.type == "book" and "container" in fields:  # It is there for its chapters to inherit.
         fields.setdefault("title", fields.pop("container"))
     if number := values.get("number"):
-        is_of_series = record.type != "article" and (record.type == "report" or "series" in fields)
-        fields["series_number" if is_of_series else "issue"] = plain(number)
+        is_issue = record.type == "article" or ("volume" in fields and "series" not in fields)
+        fields["issue" if is_issue else "series_number"] = plain(number)
     for key, role in _ROLES.items():
         for name in _names(values[key], skipped) if key in values else ():
             record.names.append((role, name))

@@ -9,7 +9,8 @@ from .skipped import Skipped
 _COUNT = re.compile(r"(\d{1,3}(?:[., '\xa0\u202f]\d{3})+|\d{1,15})(?:[.,]0{1,2})?")
 _EXPONENT = re.compile(r"\d(?:[.,]\d+)?[eE]\+?0?\d")
 _QUOTED = re.compile(r'"(?:[^"\t]|"")*"')
-_QUOTED_CELL = re.compile(rf'"(?<![^\t\r\n]"){_QUOTED.pattern[1:]}(?![^\t\r\n])')
+# It may hold tabs or line breaks. With both, it is more likely two stray quotes.
+_QUOTED_CELL = re.compile(r'"(?<![^\t\r\n]")(?:(?:[^"\t]|"")*|(?:[^"\r\n]|"")*)"(?![^\t\r\n])')
 _BREAK = re.compile(r"\r\n?|\n")
 # It stands for a line break in a cell of TSV until the row is split.
 _HELD_BREAK = "\u2028"
@@ -31,8 +32,8 @@ def rows_of(lines: Iterable[str], separator: str, skipped: Skipped) -> Iterator[
 
 
 def with_whole_rows(tsv: str) -> str:
-    """Each row on one line, though a spreadsheet has quoted a cell with line breaks."""
-    return _QUOTED_CELL.sub(lambda cell: _BREAK.sub(_HELD_BREAK, cell[0]), tsv)
+    """Each row on one line, though a spreadsheet has quoted a cell with tabs or breaks."""
+    return _QUOTED_CELL.sub(lambda cell: _BREAK.sub(_HELD_BREAK, cell[0].replace("\t", " ")), tsv)
 
 
 def count_in(cell: str) -> int | None:

@@ -10,7 +10,8 @@ from .skipped import Skipped
 
 _GAP = re.compile(r"[\s,]*")
 _PAGE = re.compile(r'\{[^\[]{0,2000}"(?:items|results)"\s*:\s*(?=\[)')
-_NO_VALUE = (json.JSONDecodeError, RecursionError)
+# In valid JSON, a comma would stand between two objects.
+_NEXT_OBJECT = re.compile(r'\n(?=\{)|\}(?=\{")')
 _decoded = json.JSONDecoder(strict=False).raw_decode
 
 
@@ -26,7 +27,7 @@ def items_in(pieces: Iterator[str], skipped: Skipped) -> Iterator[Any]:
         else:
             try:
                 yield from _unwrapped(text.value())
-            except _NO_VALUE as error:
+            except json.JSONDecodeError as error:
                 first_error = first_error or _invalid(text.describe(error))
                 skipped.add(text.line())
                 text.skip_to_object()
@@ -41,7 +42,7 @@ def _array(text: "_Text") -> Iterator[Any]:
     while text.next_sign() != "]":
         try:
             yield from _unwrapped(text.value())
-        except _NO_VALUE as error:
+        except json.JSONDecodeError as error:
             raise _invalid(text.describe(error)) from None
     text.at += 1
 
@@ -83,6 +84,8 @@ class _Text:
                 is_cut = error.pos >= len(self.text) or error.msg.startswith("Unterminated")
                 if not (is_cut and self._read_on()):
                     raise
+            except (ValueError, RecursionError) as error:  # too long a number, or too deep
+                raise json.JSONDecodeError(str(error), self.text, self.at) from None
 
     def enter_page(self) -> bool:
         """Move to the items of a page. The first may be the whole file, and too long to decode."""
@@ -92,20 +95,17 @@ class _Text:
         return False
 
     def skip_to_object(self) -> None:
-        while (start := self.text.find("\n{", self.at)) < 0:
+        while not (found := _NEXT_OBJECT.search(self.text, self.at)):
             self.at = max(self.at, len(self.text) - 1)
             if not self._read_on():
-                start = len(self.text)
                 break
-        self.at = start
+        self.at = found.end() if found else len(self.text)
 
     def line(self) -> str:
         return self.text[self.at : self.at + 80].partition("\n")[0]
 
-    def describe(self, error: Exception) -> str:
-        if isinstance(error, json.JSONDecodeError):
-            return f"{error.msg}: line {self.lines_before + error.lineno}"
-        return str(error)
+    def describe(self, error: json.JSONDecodeError) -> str:
+        return f"{error.msg}: line {self.lines_before + error.lineno}"
 
     def _read_on(self) -> bool:
         if (piece := next(self.pieces, None)) is None:

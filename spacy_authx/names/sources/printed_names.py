@@ -15,20 +15,21 @@ from .person_ids import gnd_in, orcid_in
 # Dates, roles and identifiers that catalogues put after a name.
 _ADDITIONS = re.compile(r"\s*(?:[(\[<].*|::.*|,\s*(?:ca\. ?)?-?\d.*)")
 _BETWEEN_NAMES = re.compile(r";|\|\|")
-_AND = re.compile(r",? (?:and|und|&) | / | \| |\n")
-_OTHERS = re.compile(r"[ ,]*\b(?:et al\b\.?|and others\b|u\. ?a\.)\s*$")
+_AND = re.compile(r",? (?:and|und|&) | / | \| ")
+_OTHERS = re.compile(r"(?:^|,? )(?:et al\.?|and others|u\. ?a\.)\s*$")
 # As Scopus prints them: "Lenz O., Brandt K.M."
 _INITIALS_LAST = re.compile(r"(?:\s*[^,.\s][^,.]* (?:[A-Z]\.-?)+(?:,|\s*$))+")
 _INITIALS = re.compile(r"(?:[^\W\d_]\.?-?){1,3}")
 _SUFFIX = re.compile(r"[JS]r\.?|II|III|IV")
 _BODY = re.compile(
-    r"\b(?:für|for|of|the|pour|gmbh|inc|ltd)\b(?![.-]\w)|\be\. ?V\.$|\d"
+    r"\b(?:für|for|of|gmbh|inc|ltd|(?-i:the|pour))\b(?![.-]\w)|^the [^,]+$|(?-i:\be\. ?V\.$)|\d"
     r"|institut|universit|ministeri|ministry|gesellschaft|society|associa[tcz]|stiftung|foundation"
     r"|[ck]ommission|committee|organi[sz]ation|[ck]onsortium|collaboration|a[ck]adem|department"
     r"|zentrum|verband\b|verein\b|bibliothek|library|museum|(?:bundes|landes)(?:amt|anstalt|reg)"
     r"|arbeits(?:gruppe|kreis|gemeinschaft)"
     # These are family names too, but those stand before the comma.
-    r"|^[^,]* (?:bank|council|group|team|office|agency|bureau|cent(?:er|re)|union|nations)$",
+    r"|^[^,]* (?:council|group|team|office|agency|bureau|cent(?:er|re)|union|nations)$"
+    r"|(?:world|central|development) bank",
     re.IGNORECASE,
 )
 _MAX_WORDS = 6
@@ -66,11 +67,11 @@ def inverted_name(printed: str) -> Name:
 
 def person_or_body(printed: str, inverted: Name) -> Name:
     """The best guess at a name that may also be a body's, or "Given Family"."""
-    bare = _ADDITIONS.sub("", printed).strip()
+    bare = _OTHERS.sub("", _ADDITIONS.sub("", printed)).strip()
     words = bare.replace(",", " ").split()
     # EndNote closes a body with a comma.
     if _is_body(bare) or (inverted.literal and (bare[-1:] == "," or not _may_be_person(words))):
-        name = Name(literal=bare.rstrip(",") or printed)
+        name = Name(literal=bare.rstrip(","))
     elif inverted.literal:
         name = _given_first(words)
     else:
@@ -109,7 +110,7 @@ def _is_initials(word: str) -> bool:
 
 def _listed(part: str) -> list[str]:
     names = list(filter(str.strip, _AND.split(part)))
-    if len(names) > 1 and not all(" " in name.strip() or "," in name for name in names[1:]):
+    if len(names) > 1 and not all(" " in name.strip() or "," in name for name in names):
         return [part]  # "Amt für Arbeit und Soziales"
     if len(names) > 1 and _is_body(names[0]) and not all("," in name for name in names[1:]):
         return [part]

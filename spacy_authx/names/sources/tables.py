@@ -9,6 +9,7 @@ from ...words.particles import particle_in
 from ..persons import particles_first
 from .attachments import listed_files
 from .cells import count_in, rows_of, with_whole_rows
+from .field_values import text_of
 from .headers import Columns, WorkColumns
 from .layouts import Layout
 from .pieces import lines_of
@@ -66,7 +67,7 @@ def _names(cells: Cells, columns: Columns) -> Record | None:
         return None
     names = [name for _, name in _names_in_parts(cells, columns)]
     for column in columns.persons:
-        names += [name for _, name in names_in(with_semicolons(cells.get(column, "")))]
+        names += [name for _, name in names_in(cells.get(column, ""))]
     return Record(counted=names, count=count)
 
 
@@ -88,6 +89,8 @@ def _work(cells: Cells, columns: Columns, works: WorkColumns) -> Record:
     }
     pages = page_range(fields.pop("first_page", ""), fields.pop("last_page", ""))
     fields["pages"] = fields.get("pages") or pages
+    if year := count_in(fields.get("year", "")):  # A spreadsheet may show it as "1.998".
+        fields["year"] = str(year)
     record = Record(fields, work_type(fields.pop("type", "")))
     record.files = [file for n in works.files if n in cells for file in listed_files(cells[n])]
     in_parts = dict(_names_in_parts(cells, columns))
@@ -97,6 +100,6 @@ def _work(cells: Cells, columns: Columns, works: WorkColumns) -> Record:
             record.names.append((role, in_parts[column]))
         elif column in cells and not is_repeated:
             role = "editor" if _EDITED.search(cells[column]) else role
-            names = names_in(with_semicolons(cells[column]))
+            names = names_in(with_semicolons(";".join(map(text_of, cells[column].split("\n")))))
             record.names += [(role, person_or_body(*name)) for name in names]
     return record
