@@ -16,9 +16,9 @@ if TYPE_CHECKING:
     from ..extraction.extractor import Extractor
     from ..readers.document import Document
 
-# A list and a note, so that every kernel is compiled before a file's time starts to count.
+# A byline, a note and a list, so that every kernel is compiled before a file's time counts.
 _WARM_UP = (
-    "Text.1\n\nNotes\n1 See Ann Lee, A Book (York 1990), 5.\n\nReferences\nLee, A. "
+    "Tom Fox\n\nText.1\n\nNotes\n1 See Ann Lee, A Book (York 1990), 5.\n\nReferences\nLee, A. "
     "(1991): A Title. York."
 )
 

@@ -95,7 +95,7 @@ def _has_shape_of_name(piece: str) -> bool:
             word in _LINKING or ((found := _NAME_WORD.fullmatch(word)) and not found[1].islower())
             for word in words
         )
-        and not words[0].islower()
+        and not (words[0].islower() or (words[-1].islower() and not is_inverted))
         and not (INSTITUTION.search(piece) or _NO_NAME.search(piece))
         and not (len(words[-1]) < 3 and words[-1].isupper() and not is_inverted)
     )

@@ -78,8 +78,10 @@ class Front:
 
     @cached_property
     def body_size(self) -> float:
-        lengths = self._lines["end"] - self._lines["start"]
-        return float(np.median(np.repeat(self._lines["size"], lengths)))
+        """That of the median character."""
+        by_size = np.argsort(self._lines["size"])
+        lengths = np.cumsum((self._lines["end"] - self._lines["start"])[by_size])
+        return float(self._lines["size"][by_size[np.searchsorted(lengths, lengths[-1] / 2)]])
 
     def joined(self, rows: Sequence[Row]) -> str:
         """As one line, with its hyphens, accents and ligatures mended."""

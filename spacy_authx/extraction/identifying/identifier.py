@@ -11,10 +11,10 @@ from ...records.reference import Name
 from ..resolving.works import YEAR
 from ..tagging.tagger import Tagger
 from .author_names import MAX_LINE, pieces_of, readings_of
-from .blocks import Block, Kind, blocks_of
 from .cues import JOURNAL
 from .front import LARGE, Front, letters_of
 from .imprints import own_doi, own_rows, whole_doi, year_in
+from .page_blocks import Block, Kind, blocks_of
 from .suggested import Suggestion, suggestion_on
 from .titles import Heading, byline_beside, heading_of, tidied
 

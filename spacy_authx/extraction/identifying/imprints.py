@@ -7,8 +7,8 @@ from itertools import pairwise
 from ..normalising.dates import month_of
 from ..normalising.identifiers import doi_in
 from . import cues
-from .blocks import Block, Kind
 from .front import TIGHT_LEADING, Front, Row
+from .page_blocks import Block, Kind
 
 _ANY_YEAR = re.compile(r"(?<!\d)(?<!\d{3}[.–-])((?:19|20)\d\d)(?!\d|[–-]\d)")
 _LINKS = re.compile(r"(?:https?:|www\.|urn:|10\.\d{4,9}/)\S+|(?i:is[sb]n)\D{0,12}[\dX –-]{8,}")

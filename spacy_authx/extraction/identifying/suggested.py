@@ -73,8 +73,8 @@ def _checked(reference: Reference, start: int, end: int, front: Front) -> Sugges
     doi = reference.doi
     if doi and f"{doi} " in reference.text and doi != whole_doi(reference.text):
         doi = None  # It was broken at the end of a row.
-    around = front.text[max(start - AROUND, 0) : start] + front.text[end : end + AROUND]
-    is_printed = letters_of(reference.title) in letters_of(around)
+    around = front.text[max(start - AROUND, 0) : start], front.text[end : end + AROUND]
+    is_printed = any(letters_of(reference.title) in letters_of(own) for own in around)
     return Suggestion(replace(reference, authors=authors, doi=doi), is_printed, bool(is_of_review))
 
 

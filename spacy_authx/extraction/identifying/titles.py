@@ -10,9 +10,9 @@ from ...readers.metadata import with_subtitle
 from ...records.reference import Name
 from ..resolving.works import MINOR_WORDS, words_of
 from . import cues
-from .blocks import Block, Kind
 from .front import LARGE, MAX_LEADING, Front, Row, letters_of
 from .languages import differ_in_language
+from .page_blocks import Block, Kind
 
 # A phrase's score is the doublings of its size over that of the text, up to a limit, plus these.
 MAX_DOUBLINGS = 1.3
@@ -45,7 +45,7 @@ def heading_of(blocks: list[Block], front: Front) -> Heading | None:
     scores = {
         n: _score(blocks, n, front) + IN_PROPERTIES * (block in declared)
         for n, block in enumerate(blocks)
-        if block.kind == Kind.PHRASE and not block.text.startswith("(")
+        if block.kind == Kind.PHRASE and not _is_fragment(block)
     }
     if not scores or scores[best := max(scores, key=scores.__getitem__)] < ENOUGH:
         return None
@@ -151,6 +151,11 @@ def _declared(blocks: list[Block], front: Front) -> dict[Block, list[Block]]:
             if run and not rest and is_telling:
                 found[block] = run
     return found
+
+
+def _is_fragment(block: Block) -> bool:
+    """It carries on what stands above it."""
+    return block.text.startswith("(") or block.text.split()[0] in MINOR_WORDS
 
 
 def _n_words(block: Block) -> int:

@@ -69,6 +69,14 @@ def blocks_of(page: list[Row], front: Front, tagger: Tagger) -> list[Block]:
     max_leading = max(MAX_LEADING, 1.1 * usual) if front.has_type else MAX_LEADING
     blocks: list[Block] = []
     for row in page:
+        if (
+            blocks
+            and row not in contents
+            and row not in bylines
+            and _is_more_prose(row, blocks[-1])
+        ):
+            blocks[-1].rows.append(row)
+            continue
         kind = Kind.CONTENTS if row in contents else Kind.BYLINE if row in bylines else _kind(row)
         if not (blocks and _continues(blocks[-1], row, kind, max_leading, front)):
             blocks.append(Block([], kind))
@@ -92,6 +100,16 @@ def _table_of_contents(page: list[Row]) -> set[Row]:
             return {own for own in below if own.baseline >= row.baseline and own.size <= largest}
     is_table = len(entries) >= MIN_CONTENTS
     return set(page[max(entries[0] - 3, 0) : entries[-1] + 1] if is_table else ())
+
+
+def _is_more_prose(row: Row, block: Block) -> bool:
+    """Most rows are, and need not be searched for cues."""
+    last = block.rows[-1]
+    is_prose = block.kind in (Kind.PHRASE, Kind.TEXT) and len(block.rows) > 1
+    is_next = is_prose and row.follows(last) and row.shares_column_with(last)
+    return is_next and (
+        len(block.rows) > MAX_TITLE_ROWS or last.end - block.rows[0].start > MAX_TITLE
+    )
 
 
 def _kind(row: Row) -> Kind:
