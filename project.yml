@@ -27,7 +27,7 @@ assets:
 
 workflows:
   all: [fetch, convert, kb, train, evaluate, package]
-  rebuild: [train-tagger, train-segmenter]
+  rebuild: [train-tagger, train-segmenter, train-index]
   experiments: [thesis-experiments, model-experiments]
 
 commands:
@@ -79,6 +79,10 @@ commands:
   - name: train-segmenter
     help: "Rebuild the packaged segmenter's taggers of lines (needs pdflatex and texlive-publishers)"
     script: ['python -m scripts.train_segmenter "${vars.data}" spacy_authx/data']
+
+  - name: train-index
+    help: "Rebuild what the citation index has learnt"
+    script: ['python -m scripts.train_index "${vars.data}" --output spacy_authx/data']
 
   - name: thesis-experiments
     help: "Answer the thesis's eight research questions in docs/experiments.md (needs matplotlib)"

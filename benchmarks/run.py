@@ -19,6 +19,7 @@ SUITES = {
     "interfaces": ["pipe", "start", "formats"],
     "training": ["ge_gradient", "train", "train_large"],
     "scale": ["long_documents", "batches", "commands", "gnd"],
+    "index": ["index", "splink"],
 }
 MODULES = {suite: module for module, suites in SUITES.items() for suite in suites}
 

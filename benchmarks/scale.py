@@ -1,6 +1,5 @@
 """Large inputs: long documents, many files, many names, and a dump of the GND."""
 
-import json
 import random
 import subprocess
 import time
@@ -57,25 +56,13 @@ def batches(setting: Setting) -> None:
 
 
 def commands(setting: Setting) -> None:
-    results, large = setting.scratch / "results.jsonl", setting.scratch / "large.jsonl"
+    results = setting.scratch / "results.jsonl"
     subprocess.run(
         [*OURS, "parse", setting.write("references.txt", setting.references()), "-o", results],
         capture_output=True,
     )
-    references, n_names = json.loads(results.read_bytes())["references"], 0
-    with large.open("w", encoding="utf-8") as stream:
-        while n_names < 1_500_000:
-            chosen = random.sample(references, 40)
-            for name in (
-                name for reference in chosen for name in reference["authors"] + reference["editors"]
-            ):
-                n_names += 1
-                if "family" in name and random.random() < 0.05:
-                    name["family"] += random.choice("aeinrst")
-            print(json.dumps({"source": str(n_names), "references": chosen}), file=stream)
     kb = setting.scratch / "names.kb"
     measure("authors, 57,000 references", *OURS, "authors", results)
-    measure("authors, 1.5 million names", *OURS, "authors", large)
     measure(
         "review --queue, 57,000 references",
         *OURS,

@@ -96,10 +96,10 @@ def _as_results(items: Iterable[Any]) -> Iterator[Result]:
             yield Result("references", references=[reference for _, reference in run])
             continue
         for number, item in run:
-            yield item if isinstance(item, Result) else _result_of(item, f"doc {number}")
+            yield item if isinstance(item, Result) else result_of(item, f"doc {number}")
 
 
-def _result_of(doc: Doc, unnamed: str) -> Result:
+def result_of(doc: Doc, unnamed: str) -> Result:
     found, unread = references(doc), list(doc.user_data.get(UNREAD_PAGES, ()))
     cited = [] if has_lost_mentions(doc) else mentions(doc)
     n_pages = text_of(doc).count("\f") if unread else 0

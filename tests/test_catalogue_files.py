@@ -8,7 +8,7 @@ import pytest
 
 from spacy_authx import AuthxError
 from spacy_authx.names.knowledge_base import KnowledgeBase
-from spacy_authx.names.sources import bibtex, gnd, pieces
+from spacy_authx.names.sources import bibtex_entries, gnd, streamed_text
 from spacy_authx.names.sources.catalogues import read_catalogue
 from spacy_authx.names.sources.gnd import read_authority
 from spacy_authx.records.reference import Name, Reference
@@ -147,8 +147,8 @@ def test_crossref_is_known_by_its_doi(wrapped, indent, end, read):
     ids="array page lines bibtex ris csv".split(),
 )
 def test_pieces_end_anywhere(content, encoding, read, monkeypatch):
-    monkeypatch.setattr(pieces, "PIECE", 300)
-    monkeypatch.setattr(bibtex, "LINES_AT_ONCE", 3)
+    monkeypatch.setattr(streamed_text, "PIECE", 300)
+    monkeypatch.setattr(bibtex_entries, "LINES_AT_ONCE", 3)
     assert read(content.encode(encoding)) == [(ARTICLE, ())] * 9
 
 

@@ -214,31 +214,21 @@ def test_authors_are_folded_and_initials_joined(saved):
                 Name("Weber", "M."),
                 editors=[Name("v. Beyme", "K.", inherited=True)],
             ),
-            paper(Name("Weber", "Hans-Jörg"), Name("Weber", "HJ")),
+            paper(Name("Weber", "Hans-Jörg"), editors=[Name("Weber", "HJ")]),
         ],
     )
     rows = [tuple(row.values()) for row in results_of("authors", results, "--format", "jsonl")]
+    beyme = ["von Beyme, Klaus", "BEYME, Klaus von", "v. Beyme, K."]
     assert rows == [
-        (
-            "von Beyme",
-            "Klaus",
-            2,
-            1,
-            2,
-            False,
-            ["von Beyme, Klaus", "BEYME, Klaus von", "v. Beyme, K."],
-        ),
-        ("Weber", "Hans-Jörg", 2, 0, 1, False, ["Weber, Hans-Jörg", "Weber, HJ"]),
-        ("Weber", "M.", 1, 0, 1, True, ["Weber, M."]),
-        ("Weber", "Marianne", 1, 0, 1, False, ["Weber, Marianne"]),
-        ("Weber", "Max", 1, 0, 1, False, ["Weber, Max"]),
+        ("von Beyme", "Klaus", 2, 0, 2, False, beyme, ""),
+        ("Weber", "Hans-Jörg", 1, 0, 1, False, ["Weber, Hans-Jörg", "Weber, HJ"], ""),
+        ("Weber", "M.", 1, 0, 1, True, ["Weber, M."], ""),
+        ("Weber", "Marianne", 1, 0, 1, False, ["Weber, Marianne"], ""),
+        ("Weber", "Max", 1, 0, 1, False, ["Weber, Max"], ""),
+        ("", "", 1, 0, 1, False, ["OECD"], "OECD"),
     ]
-    assert (
-        run("authors", results)
-        .stdout.decode("utf-8-sig")
-        .splitlines()[1]
-        .startswith("von Beyme,Klaus,2,1,2,false,")
-    )
+    _, first, *_ = run("authors", results).stdout.decode("utf-8-sig").splitlines()
+    assert first.startswith("von Beyme,Klaus,2,0,2,false,")
 
 
 def exported(path, format):

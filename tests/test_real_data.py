@@ -7,6 +7,8 @@ import sys
 import pytest
 
 from benchmarks import documents
+from scripts.index import scores
+from spacy_authx.index.matching.model import packaged_model
 from tests.helpers import families, results_of, run
 
 
@@ -118,3 +120,12 @@ def test_training_without_labels(shared, lines, tmp_path):
         )
         >= 0.93
     )
+
+
+@pytest.mark.parametrize(
+    ("name", "floor"),
+    [("works-cora", 0.96), ("catalogue-dblp-scholar", 0.95), ("persons-aminer", 0.81)],
+)
+def test_the_index_on_sets_that_it_never_learnt(name, floor, shared):
+    counts = scores.count(shared / "data", name, packaged_model())
+    assert all(scores.figures_of(*own)[2] >= floor for own in counts.items())

@@ -3,6 +3,7 @@
 Commit 4e76efa made everything in tests/data/stored/1. If a digest differs, the code is wrong.
 """
 
+import gzip
 import hashlib
 import json
 from dataclasses import replace
@@ -173,3 +174,18 @@ def test_a_later_format_is_refused_with_the_remedy(nlp, tmp_path):
     doc.user_data["spacy_authx.layout"] = {"version": 99}
     with pytest.raises(AuthxError, match="Upgrade"):
         nlp(doc)
+
+
+def test_an_index_of_format_1_opens_whole_and_grows(tmp_path):
+    folder = STORED.with_name("index-1")
+    stored = write(tmp_path / "index", gzip.decompress((folder / "index.gz").read_bytes()))
+    wanted = saved_results(folder / "exported.jsonl")
+    assert wanted[0]["references"][0]["work"] == wanted[1]["references"][0]["work"]  # A merge.
+    assert wanted[0]["references"][0]["record"] and wanted[0]["paper"]["authors"][0]["gnd"]
+
+    def without_version(results):
+        return [own | {"version": None} for own in results]
+
+    assert without_version(results_of("index", "export", stored)) == without_version(wanted)
+    spacy_authx.Index(stored).add(spacy_authx.Result("c.pdf"))
+    assert without_version(results_of("index", "export", stored)[:2]) == without_version(wanted)

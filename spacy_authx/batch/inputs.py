@@ -3,7 +3,7 @@
 import os
 import sys
 import warnings
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -16,8 +16,10 @@ from ..readers.read_options import ReadOptions
 from .outcome import Source
 
 
-def find_sources(paths: Sequence[Path], options: ReadOptions) -> list[Source]:
-    """Each file once, in a stable order."""
+def find_sources(
+    paths: Sequence[Path], options: ReadOptions, also: Callable[[Path], bool] = lambda file: False
+) -> list[Source]:
+    """Each file once, in a stable order. Of a folder, its papers and `also` some others."""
     sources: dict[Hashable, Source] = {}
     others = []
     for path in dict.fromkeys(paths):
@@ -28,7 +30,7 @@ def find_sources(paths: Sequence[Path], options: ReadOptions) -> list[Source]:
                 )
             continue
         for file in files_in(path):
-            if file == path or _is_paper(file):
+            if file == path or also(file) or _is_paper(file):
                 place = identity(file.parent), os.path.normcase(file.name)
                 sources.setdefault(place, Source(str(file), file.absolute()))
             else:

@@ -10,7 +10,7 @@ from typing import Annotated, Any
 import typer
 
 from ..errors import AuthxError
-from . import evaluate, extract, kb, results, review, train
+from . import evaluate, extract, index, kb, results, review, train
 from .options import APP_SETTINGS
 
 app = typer.Typer(
@@ -21,6 +21,7 @@ for command in (
     evaluate.evaluate, review.review,
 ):  # fmt: skip
     app.command()(command)
+app.add_typer(index.app, name="index")
 app.add_typer(kb.app, name="kb")
 
 

@@ -21,6 +21,9 @@ Output = Annotated[
 Format = Annotated[
     str | None, Option(help=f"{', '.join(FORMATS)}. By default, as the extension of -o says.")
 ]
+RankingFormat = Annotated[
+    str | None, Option(help="csv, csv-comma, jsonl or table. By default, as -o says.")
+]
 Model = Annotated[
     str | None,
     Option(help='"large", or a trained pipeline\'s folder or package, in place of the default.'),

@@ -3,15 +3,18 @@
 import codecs
 import io
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, BinaryIO, cast
+from typing import TYPE_CHECKING, Any, BinaryIO, cast
 
 from ..errors import AuthxError
 from ..export.formats import choose_format
 from ..plumbing.files import STDIN
 from ..plumbing.replacing import replacing, require_no_answers
+
+if TYPE_CHECKING:
+    from ..export.rankings import Ranking
 
 
 def file_of(output: Path | None) -> Path | None:
@@ -39,6 +42,19 @@ def opened_output(output: Path | None, *, for_people: bool = False) -> Iterator[
     else:
         yield cast(BinaryIO, _Console()) if for_people or sys.stdout.isatty() else sys.stdout.buffer
         sys.stdout.flush()
+
+
+def write_ranking(
+    ranking: "Ranking", rows: Callable[[], Iterable], output: Path | None, name: str | None
+) -> None:
+    """The rows are asked for once the output is known to be good."""
+    from ..export.rankings import choose_ranking_format
+
+    output = file_of(output)
+    format = choose_ranking_format(name, output, "table" if sys.stdout.isatty() else "csv-comma")
+    found = rows()
+    with opened_output(output, for_people=format == "table") as stream:
+        ranking.write(found, format, stream)
 
 
 class _Console(io.RawIOBase):

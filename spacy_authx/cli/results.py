@@ -1,11 +1,10 @@
 """The commands that work on saved results: `authors` and `convert`."""
 
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument
 
 from ..errors import AuthxError
 from ..export.formats import writer_of
@@ -30,22 +29,14 @@ def convert(results: Results, output: o.Output = None, format: o.Format = None) 
 def authors(
     results: Results,
     output: o.Output = None,
-    format: Annotated[
-        str | None, Option(help="csv, csv-comma, jsonl or table. By default, as -o says.")
-    ] = None,
+    format: o.RankingFormat = None,
 ) -> None:
-    """Count who is cited: one row for each person."""
-    from ..export.author_lists import choose_author_format, write_authors
-    from ..names.authors import AuthorCounts
-    from .output import file_of, opened_output
+    """Count who is cited: one row for each person, and then for each body."""
+    from ..export.rankings import AUTHORS
+    from ..index.person_counts import cited_persons
+    from .output import file_of, write_ranking
 
-    output = file_of(output)
-    format = choose_author_format(format, output, "table" if sys.stdout.isatty() else "csv-comma")
-    counts = AuthorCounts()
-    for result in _read(results, output):
-        counts.add(result)
-    with opened_output(output, for_people=format == "table") as stream:
-        write_authors(counts.authors(), format, stream)
+    write_ranking(AUTHORS, lambda: cited_persons(_read(results, file_of(output))), output, format)
 
 
 def _read(paths: list[Path], output: Path | None) -> Iterator[Result]:

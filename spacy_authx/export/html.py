@@ -1,10 +1,10 @@
 """One page that needs no network. The results are data in it, and its script shows them as text."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from ..names.authors import AuthorCounts
+from ..index.person_counts import cited_persons
 from ..plumbing.json_text import json_bytes
 from ..records.labels import COLORS
 from ..records.reference import Reference
@@ -16,14 +16,17 @@ MOST_CITED = 30
 
 def write(results: Iterable[Result], stream: BinaryIO) -> None:
     before, _, after = Path(__file__).with_name("view.html").read_bytes().partition(b"DATA")
-    counts = AuthorCounts()
     stream.write(before + b'{"colors":' + _inert(COLORS) + b',"sure":%g,"papers":[' % DOUBTFUL)
+    persons = [own for own in cited_persons(_written(results, stream)) if own.family][:MOST_CITED]
+    cited = [(own.family, own.given, own.as_author + own.as_editor) for own in persons]
+    stream.write(b'],"cited":' + _inert(cited) + b"}" + after)
+
+
+def _written(results: Iterable[Result], stream: BinaryIO) -> Iterator[Result]:
     for number, result in enumerate(results):
-        counts.add(result)
         paper = result.source, result.message, list(map(_row, result.references))
         stream.write((b",\n" if number else b"") + _inert(paper))
-    cited = [(a.family, a.given, a.as_author + a.as_editor) for a in counts.authors(MOST_CITED)]
-    stream.write(b'],"cited":' + _inert(cited) + b"}" + after)
+        yield result
 
 
 def _row(reference: Reference) -> tuple:

@@ -58,6 +58,16 @@ class CitingPaper:
 
 
 @dataclass(slots=True)
+class Member:
+    """One reference of a work or of a person."""
+
+    id: str
+    source: str
+    number: int  # among its paper's references, from 1. The paper itself has 0.
+    reference: Reference
+
+
+@dataclass(slots=True)
 class Collection:
     """A whole index. Each list has the most cited first."""
 

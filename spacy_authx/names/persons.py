@@ -6,37 +6,47 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ..words.particles import PARTICLES, TRAILING_PARTICLES
+from ..words.spelling import without_umlauts, words_in
 
 MAX_NAME = 200
 # With the signs that catalogues put around what is not sorted on.
 _INVISIBLE = re.compile("[\xad\u200b-\u200f\ufeff\x98\x9c¬]")
 _LETTER = re.compile(r"[^\W\d_]")
-_WORD = re.compile(r"([^\W\d_]+)(\.?)")
-_SHORT_PARTICLES = {"v": "von", "d": "der"}
+_WORD = re.compile(r"((?:[^\W\d_]|[\u0300-\u036f])+)(\.?)")
+_HYPHEN = re.compile(r"\w\.? ?[-‐‑–] ?\w")
+_VOWEL = re.compile("[aeiouy]")
+_TITLES = frozenset(["dr", "prof", "sir", "jr", "sr"])
+_SOUNDS = {"ph": "f", "th": "t", "ck": "k", "c": "k", "y": "i"}
+_SOUND = re.compile(r"ph|th|ck|c(?![heiy])|(?<=[^aeiou])y")
+_DOUBLED = re.compile(r"([^aeiou])\1")
+MAX_GIVEN = 3
 
 
-class GivenName(NamedTuple):
-    letters: str
-    is_abbreviated: bool
+class GivenNames(NamedTuple):
+    """Each is a whole name or an initial."""
 
-
-class PersonKey(NamedTuple):
-    """Equal for the spellings of a name that differ in case, punctuation or a particle's place."""
-
-    family: str
-    suffix: str
-    given: tuple[GivenName, ...]
+    parts: tuple[str, ...]
+    is_compound: bool  # as "Hans-Jörg" is
 
     @property
-    def is_abbreviated(self) -> bool:
-        return all(name.is_abbreviated for name in self.given)
+    def first(self) -> str:
+        return self.parts[0] if self.parts else ""
+
+    @property
+    def are_initials(self) -> bool:
+        return all(len(part) == 1 for part in self.parts)
+
+    def fit(self, other: "GivenNames") -> bool:
+        """Whether nothing that both say differs."""
+        return "".join(self.parts) == "".join(other.parts) or all(
+            one == two or (one[0] == two[0] and min(len(one), len(two)) == 1)
+            for one, two in zip(self.parts, other.parts, strict=False)
+        )
 
 
-def particles_first(
-    family: str, given: str, particle: str = "", *, any_case: bool = False
-) -> tuple[str, str]:
+def particles_first(family: str, given: str, particle: str = "") -> tuple[str, str]:
     """Move "von" from the end of the given names, or from after them, before the family name."""
-    if " " in given and (found := TRAILING_PARTICLES.search(given.lower() if any_case else given)):
+    if " " in given and (found := TRAILING_PARTICLES.search(given)):
         given, particle = given[: found.start()], f"{found[0]} {particle}".strip()
     if particle:
         space = "" if particle.endswith(("'", "’")) else " "
@@ -52,32 +62,64 @@ def normalised(family: str, given: str) -> tuple[str, str] | None:
 
 
 @lru_cache(1 << 18)
-def person_key(family: str, given: str, suffix: str) -> PersonKey:
-    family, given = unicodedata.normalize("NFC", family), unicodedata.normalize("NFC", given)
-    family, given = particles_first(family, given, any_case=given.isupper() and "." not in given)
-    return PersonKey(_family_key(family), suffix.casefold().rstrip("."), _given_key(given, family))
+def family_word(family: str) -> str:
+    """Without particles, which stand on either side or are left out."""
+    words = list(map(_folded, words_in(family)))
+    return "".join([word for word in words if word not in PARTICLES and len(word) > 1] or words)
+
+
+@lru_cache(1 << 18)
+def given_names(given: str) -> GivenNames:
+    parts: list[str] = []
+    for word, stop in _WORD.findall(given):
+        letters = _folded("".join(words_in(word)))
+        is_particle = word.lower() in PARTICLES if len(word) > 1 else word in "vd"
+        is_small = word.islower() and not given.islower()
+        if (
+            not letters
+            or letters in _TITLES
+            or (is_particle and (is_small or _shouts(given, parts)))
+        ):
+            continue
+        if word.isupper() and len(word) > 1 and _are_initials(letters):
+            parts += letters
+        elif (len(word) == 1 and word.isupper()) or (len(letters) < 4 and _is_cut(letters, stop)):
+            parts.append(letters[0])
+        else:
+            parts.append(_as_it_sounds(letters))
+    return GivenNames(tuple(parts[:MAX_GIVEN]), bool(_HYPHEN.search(given)))
+
+
+def _folded(word: str) -> str:
+    """A last "e" is no umlaut, and tells Xue from Xu."""
+    return without_umlauts(word[:-1].encode()).decode() + word[-1:]
+
+
+def _shouts(given: str, earlier: list[str]) -> bool:
+    """As in "KLAUS VON"."""
+    return bool(earlier) and given.isupper()
+
+
+def _are_initials(capitals: str) -> bool:
+    """ "HJ" and "RKM" are, and "UTE" is a name."""
+    return len(capitals) == 2 or (len(capitals) <= 4 and not _VOWEL.search(capitals[1:]))
+
+
+def _is_cut(letters: str, stop: str) -> bool:
+    """As "Th." and "Chr" are."""
+    return not _VOWEL.search(letters) or (bool(stop) and len(letters) < 3)
+
+
+def _as_it_sounds(name: str) -> str:
+    """So that Stephan is Stefan, and Mathias is Matthias. The initial stays."""
+    return name[0] + _DOUBLED.sub(r"\1", _SOUND.sub(lambda old: _SOUNDS[old[0]], name[1:]))
 
 
 def _tidied(part: str) -> str:
     return unicodedata.normalize("NFC", " ".join(_INVISIBLE.sub("", part).split()))
 
 
-def _family_key(family: str) -> str:
-    words = [word for word, _ in _WORD.findall(family.casefold())]
-    if len(words) > 1 and words[-1] in PARTICLES and family.split()[-1].islower():  # "Beyme von"
-        words.insert(0, words.pop())
-    if "." in family:
-        words[:-1] = [_SHORT_PARTICLES.get(word, word) for word in words[:-1]]
-    return "".join(words)
-
-
-def _given_key(given: str, family: str) -> tuple[GivenName, ...]:
-    max_initials = 2 if family.isupper() else 4  # "UTE" beside "MEIER" is a name.
-    names = []
-    for word, stop in _WORD.findall(given):
-        if word.isupper() and len(word) <= max_initials:
-            names += [GivenName(letter, True) for letter in word.casefold()]
-        else:
-            is_abbreviated = bool(stop) or (len(word) == 1 and word.islower())
-            names.append(GivenName(word.casefold(), is_abbreviated))
-    return tuple(names)
+def spelling_rank(family: str, given: str, count: int) -> tuple:
+    """Of the spellings of one name, that with the highest is shown."""
+    is_whole = not given_names(given).are_initials
+    return is_whole, bool(given), not family.isupper(), count, len(given), family, given

@@ -5,6 +5,7 @@ from pathlib import Path
 _PACKAGE = Path(__file__).parent.parent
 TAGGER_FILE, LEXICON_FILE, SEGMENTER_FILE = "tagger.zip", "lexicon.zip", "segmenter.zip"
 SEGMENTER_LEXICON_FILE, ADAPTER_FILE = "segmenter-lexicon.zip", "adapter.zip"
+INDEX_FILE = "index.zip"
 
 WEIGHTS = _PACKAGE / "data"
 # Pipelines of format 1 used the packaged lexicon and segmenter without storing them, so those of

@@ -35,7 +35,7 @@ def as_numbers(sketch: str | None) -> np.ndarray | None:
 def resemblance(one: np.ndarray, other: np.ndarray) -> float:
     """About the share of all their runs of letters that both texts have."""
     filled = (one != 0xFFFF) | (other != 0xFFFF)
-    return np.count_nonzero(filled & (one == other)) / max(np.count_nonzero(filled), 1)
+    return float((one == other)[filled].mean()) if filled.any() else 0.0
 
 
 @kernel

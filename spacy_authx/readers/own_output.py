@@ -4,7 +4,7 @@ import re
 
 from ..plumbing.plain_text import ascii_in
 
-ARE_RESULTS = "These are saved results. Use `convert` or `authors`."
+ARE_RESULTS = "These are saved results. Use `convert`, `authors` or `index add`."
 LABELS = "These are labels. `train --labels` takes them."
 PARSED = "These references are parsed already. `kb build` takes BibTeX, RIS and CSL-JSON."
 EXPORT = "This is an output of spacy-authx, and no paper."
@@ -16,6 +16,9 @@ _SIGNS = {
     r"\A(?:source.reference.role.family.|family.given.(?:as_author|count)\b)": EXPORT,  # CSV, TSV
     r"\Asource.page.note.text.locator.": EXPORT,  # mentions
     r'\A\{"family": ".*"as_author": ': EXPORT,  # `authors`
+    r'\A\{"id": "[WP]\d+", |\Aid.(?:papers|source|family).': EXPORT,  # tables of an index
+    r"\AId +Papers  Mentions  Self  ": EXPORT,
+    r"\ASQLite format 3": "This is a database, such as an index, and no paper.",
     r"\AAuthor  Editor  Papers  Name\r?$|^Page  Names +Year  (?:Sure  )?Title\r?$": EXPORT,  # table
     r'name="generator" content="spacy-authx"|<p>Extracted by spacy-authx</p>': EXPORT,  # HTML, TEI
     r"\A<\?xml[^>]*>\s*<!-- Written by spacy-authx -->": EXPORT,  # GEXF, GraphML

@@ -18,6 +18,7 @@ class Paper:
     volume: str | None = None
     issue: str | None = None
     pages: str | None = None
+    work: str | None = None  # from an index
 
     @classmethod
     def of(cls, reference: Reference) -> "Paper":

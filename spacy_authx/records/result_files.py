@@ -17,9 +17,11 @@ def read_results(path: Path) -> Iterator[Result]:
         yield from read_file(file)
 
 
-def read_file(file: Path, *, may_be_torn: bool = False) -> Iterator[Result]:
-    """A torn line is a last one that a kill or a full disk has cut."""
-    for number, line in saved_lines(file):
+def read_file(
+    file: Path, content: bytes | None = None, *, may_be_torn: bool = False
+) -> Iterator[Result]:
+    """A torn line is a last one that a kill or a full disk has cut. A pipe has its `content`."""
+    for number, line in saved_lines(file, content):
         try:
             result = from_line(line.encode())
         except BAD_RECORD as error:
@@ -36,9 +38,9 @@ def read_file(file: Path, *, may_be_torn: bool = False) -> Iterator[Result]:
         yield result
 
 
-def saved_lines(file: Path) -> Iterator[tuple[int, str]]:
+def saved_lines(file: Path, content: bytes | None = None) -> Iterator[tuple[int, str]]:
     """The lines that are not blank, with their numbers. A bad byte spoils only its own line."""
-    with naming(file), opened(file) as stream:
+    with naming(file), opened(file if content is None else content) as stream:
         # PowerShell saves a redirected output as UTF-16.
         encoding = json.detect_encoding(head_of(stream)[:4])
         try:

@@ -10,11 +10,11 @@ from ...plumbing.files import head_of, naming, opened
 from ...plumbing.folders import files_in, suffix_of
 from ...records.reference import Name, Reference
 from ..persons import normalised
-from .field_values import TIDIERS, text_of
 from .layouts import layout_of_works
 from .record import Record
 from .skipped import Skipped
 from .syntaxes import CATALOGUE_SUFFIXES, EMPTY, RDF, records_in, syntax_of
+from .tidying import TIDIERS, text_of
 
 _FORMATS = "MARCXML, CSL-JSON, BibTeX, RIS, CSV, or the JSON of Crossref or OpenAlex"
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ...errors import BAD_RECORD
-from .csl import csl_record
+from .csl_items import csl_record
 from .json_values import items_in
 from .openalex import is_openalex, openalex_record
 from .record import Record

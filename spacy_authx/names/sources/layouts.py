@@ -9,8 +9,8 @@ import numpy as np
 from ...errors import ReadError
 from .cells import count_in, rows_of
 from .headers import Columns, WorkColumns, columns_of, work_columns_of
-from .printed_names import leanings
 from .skipped import Skipped
+from .written_names import leanings
 
 _SEPARATORS = "\t;,|"
 _NAME = re.compile(r"[^\W\d_](?:[^\W\d_]|[ '’‐\u0300-\u036f\xa0-]|\.(?![a-z]))*")

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from ...records.reference import Name, WorkType
 from ...words.particles import TRAILING_PARTICLES, particle_in
 from .person_ids import gnd_in, orcid_in
-from .printed_names import names_in
 from .record import Record, Role
+from .written_names import names_in
 
 _PERSONS, _BODIES = ("100", "700"), ("110", "710")
 _FAMILY = "3"  # as in "Fugger, Familie"

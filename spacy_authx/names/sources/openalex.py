@@ -2,10 +2,10 @@
 
 from typing import Any
 
+from .genres import work_type
 from .person_ids import as_orcid
-from .printed_names import inverted_name, person_or_body
 from .record import Record, page_range
-from .work_types import work_type
+from .written_names import inverted_name, person_or_body
 
 _ADDRESS = "https://openalex.org/"
 

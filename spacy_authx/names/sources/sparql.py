@@ -7,8 +7,8 @@ import rdflib
 
 from ...errors import ReadError
 from ...records.reference import Name
-from .printed_names import names_in
 from .record import Record
+from .written_names import names_in
 
 _FORMATS = {"ttl": "turtle", "nt": "nt", "rdf": "xml", "jsonld": "json-ld"}
 

@@ -12,9 +12,9 @@ from ...plumbing.folders import suffix_of
 from ...plumbing.plain_text import ascii_in
 from .json_works import read_json
 from .layouts import Layout
-from .pieces import pieces_of
 from .record import Record
 from .skipped import Skipped
+from .streamed_text import pieces_of
 from .tables import read_table
 
 RDF = ("ttl", "nt", "rdf", "jsonld")
@@ -72,11 +72,11 @@ def records_in(
 
         return read_xml(stream, skipped)
     if syntax == "bibtex":
-        from .bibtex import read_bibtex
+        from .bibtex_entries import read_bibtex
 
         return read_bibtex(pieces_of(stream), skipped)
     if syntax == "ris":
-        from .ris import read_ris
+        from .ris_entries import read_ris
 
         return read_ris(pieces_of(stream), skipped)
     if syntax == "json":

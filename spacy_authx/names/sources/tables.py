@@ -9,14 +9,14 @@ from ...words.particles import particle_in
 from ..persons import particles_first
 from .attachments import listed_files
 from .cells import count_in, rows_of, with_whole_rows
-from .field_values import text_of
+from .genres import work_type
 from .headers import Columns, WorkColumns
 from .layouts import Layout
-from .pieces import lines_of
-from .printed_names import names_in, person_or_body, with_semicolons
 from .record import Record, page_range
 from .skipped import Skipped
-from .work_types import work_type
+from .streamed_text import lines_of
+from .tidying import text_of
+from .written_names import names_in, person_or_body, with_semicolons
 
 _TOTAL = re.compile(r"total|sum|summe|gesamt\w*", re.IGNORECASE)
 _NO_VALUE = frozenset(("-", "–", "NULL", "N/A", "n/a", "#N/A", "#NV", "NA", "NaN", "nan", "\\N"))

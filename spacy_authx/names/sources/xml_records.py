@@ -9,9 +9,9 @@ from lxml import etree
 
 from ...errors import ReadError
 from .marc import MarcField, marc_record, without_closing_signs
-from .printed_names import names_in
 from .record import Record
 from .skipped import Skipped
+from .written_names import names_in
 
 _PERSONS = re.compile(
     r"creator|contributor|author|editor|person|autor|verfasser|herausgeber", re.IGNORECASE

@@ -10,11 +10,11 @@ from bibtexparser.model import Entry, ParsingFailedBlock, String
 
 from ...records.reference import Name
 from .attachments import bibtex_files
+from .genres import work_type
 from .latex import plain
-from .pieces import lines_of
 from .record import Record, Role
 from .skipped import Skipped
-from .work_types import work_type
+from .streamed_text import lines_of
 
 # Of two fields for the same thing, the first is taken.
 _FIELDS = {

@@ -6,11 +6,11 @@ from typing import Any
 
 import rispy
 
-from .pieces import lines_of
-from .printed_names import names_in, person_or_body
+from .genres import work_type
 from .record import Record, Role, page_range
 from .skipped import Skipped
-from .work_types import work_type
+from .streamed_text import lines_of
+from .written_names import names_in, person_or_body
 
 _TAG = re.compile(r"\s*([A-Z][A-Z\d])(?:\s+[-–]\s*|-(?:\s+|$))")
 # The first tag that has a value is taken.

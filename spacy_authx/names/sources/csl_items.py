@@ -3,9 +3,9 @@
 from typing import Any
 
 from ...records.reference import Name, WorkType
+from .genres import work_type
 from .person_ids import as_gnd, as_orcid
 from .record import Record, Role
-from .work_types import work_type
 
 _FIELDS = {
     "id": "record", "title": "title", "subtitle": "subtitle", "container-title": "container",

@@ -1,0 +1,61 @@
+"""The citation index on a generated collection of the thesis's size, and Splink beside it."""
+
+import json
+import shutil
+from collections import Counter
+from pathlib import Path
+
+from benchmarks.generated import World
+from benchmarks.measure import HERE, OURS, PYTHON, Setting, install, measure
+
+PAPERS, MORE_PAPERS = 32_000, 100
+RECORDS, PERSONS = 1_000_000, 6_000_000
+
+
+def index(setting: Setting) -> None:
+    setting.use_all_cores()
+    world, scratch = World(setting.data), setting.scratch
+    results, store = scratch / "results.jsonl", scratch / "index"
+    for size in (PAPERS // 10, PAPERS):
+        world.write_results(results, 0, size)
+        store.unlink(missing_ok=True)
+        measure(f"index add, {size:,} papers", *OURS, "index", "add", store, results)
+    print(f"    The file has {store.stat().st_size / 1e6:,.0f} MB.")
+    measure("authors", *OURS, "authors", results)
+    world.write_results(results, PAPERS, MORE_PAPERS)
+    measure(f"index add, {MORE_PAPERS} more", *OURS, "index", "add", store, results)
+    for command in ("works --top 100", "works", "persons", "papers", "export"):
+        verb, *options = command.split()
+        measure(f"index {command}", *OURS, "index", verb, store, *options)
+    world.write_catalogue(catalogue := scratch / "catalogue.json", RECORDS)
+    world.write_gnd(gnd := scratch / "gnd.ttl.gz", PERSONS)
+    for option, path, size in (("--catalogue", catalogue, RECORDS), ("--authority", gnd, PERSONS)):
+        copy = shutil.copy(store, scratch / "linked")
+        measure(f"index link {option}, {size:,}", *OURS, "index", "link", copy, option, path)
+
+
+def splink(setting: Setting) -> None:
+    setting.use_all_cores()
+    programs = {"ours": HERE / "works_alone.py"}
+    if install("splink", "pandas", "pyarrow"):
+        programs["Splink"] = HERE / "peers/with_splink.py"
+    world = World(setting.data)
+    results, out = setting.scratch / "results.jsonl", setting.scratch / "works.json"
+    for size in (PAPERS // 10, PAPERS):
+        truth = world.write_results(results, 0, size)
+        for name, program in programs.items():
+            measure(f"works of {len(truth):,} references, {name}", *PYTHON, program, results, out)
+            _report(out, truth)
+
+
+def _report(out: Path, truth: list[int]) -> None:
+    found = json.loads(out.read_text())
+    both = list(zip(truth, found["works"], strict=True))
+    right, given, wanted = (
+        sum(n * (n - 1) for n in Counter(labels).values())
+        for labels in (both, found["works"], truth)
+    )
+    print(
+        f"    {found['seconds']:.1f} s from the records in memory. "
+        f"Pairs: precision {right / given:.3f}, recall {right / wanted:.3f}"
+    )

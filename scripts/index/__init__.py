@@ -1,0 +1,1 @@
+"""The material and the fitting of the index's judges."""

@@ -1,0 +1,1 @@
+"""What works and persons share: from words to pairs, to odds, to clusters."""

@@ -1,0 +1,115 @@
+"""References as they were added, with the ids and links that the index has given them."""
+
+import zlib
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import groupby
+from operator import itemgetter
+from typing import NamedTuple
+
+from ...plumbing.plain_text import printable
+from ...records.jsonl import from_line
+from ...records.paper import Paper
+from ...records.reference import Reference
+from ...records.result import Result
+from ..rows import Member
+from .changes import decode_record
+from .database import Database, column
+from .ids import PERSON, REFERENCE, WORK, Named
+from .papers import UNTITLED
+
+# Conditions on `refs`. A paper that cites itself has had its cover sheet taken for a reference.
+COUNTED = "refs.file IN (SELECT counted_as FROM files)"
+IS_CITATION = "refs.work != (SELECT work FROM refs own WHERE own.file = refs.file AND position = 0)"
+OWN_AUTHORS = """SELECT file, person FROM files JOIN refs ON file = files.id AND position = 0
+    JOIN names ON ref = refs.id WHERE counted_as = files.id"""
+
+
+class Link(NamedTuple):
+    id: str | None  # of the record, or in the GND
+    also: str | None  # the DOI, or the ORCID
+    confidence: float
+
+
+class Links:
+    """A work or a person has the link that most speaks for among its members."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    @cached_property
+    def records(self) -> dict[int, Link]:
+        return self._best("work, 0, record, doi", "record_links JOIN refs ON id = ref")
+
+    @cached_property
+    def persons(self) -> dict[int, Link]:
+        return self._best("person, is_stated, gnd, orcid", "name_links JOIN names ON id = name")
+
+    def _best(self, columns: str, tables: str) -> dict[int, Link]:
+        rows = self._database.execute(f"SELECT {columns}, confidence FROM {tables} ORDER BY 1, 5")
+        return {owner: _chosen(own) for owner, own in groupby(rows, itemgetter(0))}
+
+
+def _chosen(rows: Iterable[tuple]) -> Link:
+    links = [(is_stated, Link(*link)) for _, is_stated, *link in rows]
+    support: dict[str | None, float] = defaultdict(float)
+    for _, link in links:
+        support[link.id] += link.confidence
+
+    def rank(is_stated: bool, link: Link) -> tuple:
+        return bool(link.id), is_stated, support[link.id], link.confidence, link.id or ""
+
+    _, best = max(links, key=lambda own: rank(*own))
+    also = max(own.also or "" for _, own in links if own.id in (best.id, None))
+    return Link(best.id, also or None, round(best.confidence, 3))
+
+
+def annotated(
+    database: Database, links: Links, condition: str, *parameters: object
+) -> Iterator[Reference]:
+    """The references that the rest of a query on `refs` selects."""
+    names = "SELECT person FROM names WHERE ref = ? ORDER BY id"
+    query = f"SELECT id, work, json FROM refs JOIN records ON ref = id {condition}"
+    for ref, work, content in database.execute(query, parameters):
+        reference = decode_record(content)
+        reference.work = WORK.id(work)
+        if link := links.records.get(work):
+            reference.record, reference.link_confidence = link.id, link.confidence
+        for name, person in zip(reference.all_names(), column(database, names, ref), strict=True):
+            name.person = PERSON.id(person)
+            if link := links.persons.get(person):
+                name.gnd, name.orcid, name.link_confidence = link
+        yield reference
+
+
+def results_in(database: Database) -> Iterator[Result]:
+    """One for each paper, in the order in which they were added."""
+    links = Links(database)
+    for file in column(database, "SELECT id FROM files WHERE counted_as = id ORDER BY id"):
+        [line] = column(database, "SELECT line FROM results WHERE file = ?", file)
+        own, *references = annotated(database, links, "WHERE file = ? ORDER BY position", file)
+        result = from_line(zlib.decompress(line))
+        if (source := _source(database, file)) != printable(result.source):
+            result.source, result.folder = source, None
+        result.paper, result.references = Paper.of(own), references
+        yield result
+
+
+def members_of(database: Database, named: Named) -> Iterator[Member]:
+    """The references to a work, or those that name a person."""
+    kind = named.kind
+    chosen = f"SELECT {kind.ref} FROM {kind.table} WHERE {kind.name} = ?"
+    condition = f"WHERE refs.id IN ({chosen}) ORDER BY work, refs.id"
+    rows = database.execute(f"SELECT id, file, position FROM refs {condition}", (named.current,))
+    references = annotated(database, Links(database), condition, named.current)
+    for (ref, file, position), reference in zip(rows, references, strict=True):
+        source = _source(database, file)
+        if reference.text.startswith(UNTITLED):
+            reference.text = source
+        yield Member(REFERENCE.id(ref), source, position, reference)
+
+
+def _source(database: Database, file: int) -> str:
+    """The first of its names that has not been removed."""
+    return column(database, "SELECT source FROM sources WHERE file = ? ORDER BY rowid", file)[0]

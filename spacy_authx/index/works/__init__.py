@@ -1,0 +1,1 @@
+"""Which references cite one work."""

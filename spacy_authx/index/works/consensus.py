@@ -1,0 +1,132 @@
+"""One record for a work, of the fields that its references best support."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from ...names.persons import spelling_rank
+from ...records.reference import FIELDS, ROLES, Name, Reference
+from ...words.spelling import plain
+
+Value = TypeVar("Value")
+# They belong to one citation, and not to the work.
+_OF_A_CITATION = ("locator", "label", "accessed")
+_OF_THE_WORK = ("title", "original_year")
+_OF_AN_EDITION = tuple(name for name in FIELDS if name not in (*_OF_A_CITATION, *_OF_THE_WORK))
+GOOD_SHARE = 0.35
+MAX_VALUES = 30  # of a field, that are searched for being the beginning of each other
+
+
+def consensus_of(references: Sequence[Reference]) -> Reference:
+    """The imprint is that of the most cited edition, so that no two editions are mixed."""
+    references = sorted(references, key=lambda own: (-_weight(own), -len(own.text), own.text))
+    work = replace(references[0], page=None, note=None, origin="list", spans=[], readings=[])
+    for name in (*_OF_A_CITATION, "probability"):
+        setattr(work, name, None)
+    if len(references) == 1:
+        return work
+    year = _voted(references, lambda own: own.year, str)
+    edition = [own for own in references if own.year == year] or references
+    printed = next(
+        (own for own in (*edition, *references) if own.text[:1].isprintable() and own.text),
+        edition[0],
+    )
+    work.text, work.confidence = printed.text, printed.confidence
+    work.type = _voted(edition, lambda own: own.type, str)
+    edition = [own for own in edition if own.type == work.type]
+    for names, voters in ((_OF_THE_WORK, references), (_OF_AN_EDITION, edition)):
+        for name in names:
+            setattr(work, name, _field(voters, name))
+    for role in ROLES:
+        setattr(work, f"{role}s", _names(references if role == "author" else edition, role))
+    # One reference may take a volume's editors for its authors.
+    if {name.person for name in work.authors} == {name.person for name in work.editors}:
+        if sum(_weight(own) * (1 if own.authors else -1) for own in references) <= 0:
+            work.authors = []
+        elif not work.container:
+            work.editors = []
+    work.et_al = _is_cut_short(references, work.authors, "authors")
+    work.editors_et_al = _is_cut_short(edition, work.editors, "editors")
+    return work
+
+
+def _weight(reference: Reference) -> int:
+    return 1000 if reference.confidence is None else 100 + round(900 * reference.confidence)
+
+
+def _support(
+    references: Sequence[Reference],
+    value_of: Callable[[Reference], Value | None],
+    key_of: Callable[[Value], Hashable],
+) -> tuple[Counter, dict[Hashable, list[Value]]]:
+    support, values = Counter[Hashable](), defaultdict(list)
+    for reference in references:
+        if value := value_of(reference):
+            support[key := key_of(value)] += _weight(reference)
+            values[key].append(value)
+    return support, values
+
+
+def _voted(
+    references: Sequence[Reference],
+    value_of: Callable[[Reference], Value | None],
+    key_of: Callable[[Value], Hashable],
+) -> Value | None:
+    support, values = _support(references, value_of, key_of)
+    return values[support.most_common(1)[0][0]][0] if support else None
+
+
+def _fullest(support: Counter) -> Hashable:
+    """The longest sequence that a good share of the references have, or begin with."""
+    common, total = support.most_common(MAX_VALUES), support.total()
+
+    def rank(key: Sequence) -> tuple[int, int]:
+        begun = sum(weight for other, weight in common if other[: len(key)] == key)
+        return len(key) if begun > GOOD_SHARE * total else 0, support[key]
+
+    return max((key for key, _ in common), key=rank)
+
+
+def _field(references: Sequence[Reference], name: str) -> str | None:
+    if not any(getattr(own, name) for own in references):
+        return None
+    support, values = _support(references, lambda own: getattr(own, name), _words)
+    spellings = Counter(values[_fullest(support)])
+    return max(spellings, key=lambda own: (not own.isupper(), spellings[own]))
+
+
+def _words(value: str) -> tuple[str, ...]:
+    return tuple(plain(value).split())
+
+
+def _names(references: Sequence[Reference], role: str) -> list[Name]:
+    whole = [
+        own for own in references if (n := getattr(own, f"{role}s")) and not own.is_cut_short(n)
+    ]
+    references = whole or references
+    support, lists = _support(
+        references,
+        lambda own: getattr(own, f"{role}s"),
+        lambda names: tuple(n.person for n in names),
+    )
+    if not support:
+        return []
+    spellings = defaultdict(list)
+    for name in (name for same in lists.values() for names in same for name in names):
+        spellings[name.person].append(name)
+    return [_best_name(spellings[name.person]) for name in lists[_fullest(support)][0]]
+
+
+def _best_name(names: list[Name]) -> Name:
+    counts = Counter(name.inverted() for name in names)
+    best = max(
+        names,
+        key=lambda own: spelling_rank(own.family or "", own.given or "", counts[own.inverted()]),
+    )
+    return replace(best, inherited=False, span=None)
+
+
+def _is_cut_short(references: Sequence[Reference], names: list[Name], key: str) -> bool:
+    as_long = [own for own in references if names and len(getattr(own, key)) == len(names)]
+    return bool(as_long) and all(own.is_cut_short(getattr(own, key)) for own in as_long)
