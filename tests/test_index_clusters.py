@@ -54,6 +54,22 @@ WORKS = {
         Eichhorn, Ute (1981): Theorie der geteilten Schule. Bd. 2. Frankfurt: Suhrkamp.
         Eichhorn, U. (1981): Theorie der geteilten Schule, Band I. Frankfurt.
         Eichhorn, U. (1981): Theorie der geteilten Schule, Band II. Frankfurt."""),
+    "volumes in words": ("aab", """
+        Eichhorn, Ute (1981): Die Schule. Kritik der geteilten Bildung. Erster Band. Berlin: Dietz.
+        Eichhorn, Ute (1981): Die Schule. Kritik der geteilten Bildung. Bd. 1. Berlin: Dietz.
+        Eichhorn, Ute (1981): Die Schule. Kritik der geteilten Bildung. Dritter Band. Berlin: Dietz."""),
+    "companions": ("abcdef", """
+        Hagedorn, Rolf (2004): Allgemeines Vereinsrecht. München: Beck.
+        Hagedorn, Rolf (2004): Besonderes Vereinsrecht. München: Beck.
+        Kessler, Anna (2001): Altenpflege in Ostdeutschland. Opladen: Leske.
+        Kessler, Anna (2003): Altenpflege in Westdeutschland. Opladen: Leske.
+        Falk, Peter (1995): Haftung der Personengesellschaften. München: Beck.
+        Falk, Peter (1995): Haftung der Kapitalgesellschaften. München: Beck."""),
+    "a case in full": ("aabb", """
+        BGH, Urt. v. 14.3.2016 – III ZR 211/15, NJW 2016, 2894.
+        BGH NJW 2016, 2894.
+        BVerfGE 81, 242 (255).
+        BVerfG, Beschl. v. 7.2.1990 – 1 BvR 26/84, BVerfGE 81, 242."""),
     "a serial": ("aba", """
         Landesamt für Statistik (2004): Jahrbuch der Gemeinden 2004. Elmstadt.
         Landesamt für Statistik (2005): Jahrbuch der Gemeinden 2005. Elmstadt.
@@ -84,6 +100,26 @@ WORKS = {
 def test_works(kind, tmp_path):
     wanted, lines = WORKS[kind]
     assert pattern(works_of(one_each(tmp_path, spacy_authx.parse(lines)))) == wanted
+
+
+def test_a_citation_of_the_whole_set_joins_no_two_volumes(tmp_path):
+    title = "Theorie der geteilten Schule"
+    cited = [record("Eichhorn, Ute", 1981, title, type="book", volume=own) for own in ("I", "II")]
+    cited += [record("Eichhorn, Ute", 1981, title, type="book", place=own) for own in "ABCDEF"]
+    first, second, *_ = works_of(one_each(tmp_path, cited))
+    assert first != second
+
+
+def test_a_paper_is_shown_as_it_describes_itself(tmp_path):
+    title = "Pflege in ländlichen Gemeinden"
+    citing = [paper(own, record("Kraemer, Joerg", 2002, title)) for own in "ab"]
+    own = paper("c", by="Krämer, Jörg", title=title, year="2001")
+    work = index_of(tmp_path, *citing, own).works()[0]
+    assert (work.papers, work.reference.year, work.reference.authors[0].family) == (
+        2,
+        "2001",
+        "Krämer",
+    )
 
 
 def test_a_work_shows_its_best_supported_fields(tmp_path):

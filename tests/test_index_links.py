@@ -142,3 +142,13 @@ def test_persons_get_their_id_or_none(persons, wanted, tmp_path):
     assert gnd_of(index) == [wanted and f"10000000{wanted}"] * 2
     [row] = results_of("index", "persons", index.path, "--format", "jsonl")
     assert (row["link_confidence"] or 0) >= 0.85 if wanted else row["link_confidence"] is None
+
+
+@pytest.mark.parametrize("written", ["(GND 100000002)", "[GND:100000002]", "((DE-588)100000002)"])
+def test_ids_in_brackets_after_a_name(written, tmp_path):
+    index = one_each(tmp_path, [DORF])
+    index.link(
+        write(tmp_path / "a.csv", f"Autor;Titel\nOst, Uta {written} ({ORCID});{DORF.title}\n")
+    )
+    [name] = cited_in(index)[0].authors
+    assert (name.gnd, name.orcid) == ("100000002", ORCID)

@@ -149,6 +149,8 @@ def test_a_paper_counts_once_in_any_format_and_under_any_cover(nlp, tmp_path):
     assert (added.papers, added.copies) == (2, 2)
     assert [own.papers for own in forward.works()] == [2] * len(REFERENCES) + [0, 0]
     assert clusters_in(forward) == clusters_in(backward)
+    with pytest.raises(AuthxError, match="only one reference"):
+        forward.split(next(own for own in forward.papers() if own.copies).work.id)
     forward.remove("a.pdf", "0.txt")
     assert forward.works()[0].papers == 2
 

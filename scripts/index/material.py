@@ -1,6 +1,7 @@
 """The pairs that the index would compare, each with its evidence and its truth."""
 
 import random
+import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from pathlib import Path
@@ -142,12 +143,26 @@ def of_invented_records(invented: Invented, model: IndexModel) -> Material:
     ]
     # A real record may be the same work again, unless its title or its names are plainly others.
     may_be_same = (cpdist(titles[ours], titles[theirs], scorer=partial_ratio) > 90) & share_a_name
-    is_sure = (theirs <= works.max()) | ~may_be_same
     # Where a catalogue lacks the version that is cited, most users would take another.
     texts = np.array(list(map(_without_imprint, records)), object)
     are_same = np.maximum(ours == theirs, 0.75 * (texts[ours] == texts[theirs]))
+    # The editions of real books show how subtitles, co-authors and publishers change.
+    books = np.array(list(map(_main_title_of_book, records)), object)
+    is_real = theirs > works.max()
+    is_edition = is_real & share_a_name & (books[ours] == books[theirs]) & (books[ours] != "")
+    are_same[is_edition] = 0.9
+    is_sure = ~is_real | is_edition | ~may_be_same
     examples = Examples(evidence(left, right), are_same, np.ones(len(rows)))
     return Material(examples.where(is_sure), np.full((2, is_sure.sum()), NO_FOLD))
+
+
+def _main_title_of_book(record: Reference) -> str:
+    """Nothing for one that may be a volume of several."""
+    has_number = re.search(r"\d|\b[IV]+\b|Band|Teil", record.title) or (
+        record.volume and not record.series
+    )
+    is_book = record.type in ("book", "thesis", "report") and not has_number
+    return plain(re.split("[:.;]", record.title)[0]) if is_book else ""
 
 
 def _without_imprint(record: Reference) -> str:

@@ -7,12 +7,15 @@ from collections.abc import Iterator
 _KINDS = (
     ("{reporter} {volume}, {page}", "{reporter} {volume}, {page} ({at})",
      "{reporter} {volume}, {page}, {at} f.", "{reporter} {volume}, {page} ff. – {word}",
-     "{reporter} {volume}, S. {page}"),
+     "{reporter} {volume}, S. {page}",
+     "{court}, Urt. v. {day}.{month}.{year} – {senate} BvR {docket}/{yy}, "
+     "{reporter} {volume}, {page}"),
     ("{court}, Urteil vom {day}.{month}.{year} – {senate} StR {page}/{yy}",
      "{court}, Urt. v. {day}.{month}.{year}, {senate} StR {page}/{yy}, Rn. {volume}",
      "{court} v. {day}.{month}.{year} - {senate} StR {page}/{yy}"),
     ("{court}, {journal} {year}, {page}", "{court} {journal} {year}, {page} ({at})",
-     "{court}, {journal} {year}, S. {page}, {at}"),
+     "{court}, {journal} {year}, S. {page}, {at}",
+     "{court}, Urt. v. {day}.{month}.{year} – III ZR {docket}/{yy}, {journal} {year}, {page}"),
     ("{family}, {journal} {year}, {page}", "{family}, {journal} {year}, {page} ({at})",
      "{family} {journal} {year}, {page}, {at} f.", "{family}, in: {journal} {year}, S. {page} ff."),
     ("{family}, {journal} {volume} ({year}), {page}",
@@ -20,7 +23,9 @@ _KINDS = (
     ("{family} v. {word}, {volume} U.S. {page} ({year})",
      "{family} v. {word}, {volume} U.S. {page}, {at} ({year})"),
     ("Case C-{page}/{yy}, {family} [{year}] ECR I-{long}", "EuGH, Rs. C-{page}/{yy} ({family})",
-     "Case C-{page}/{yy}, {family}, para. {volume}"),
+     "Case C-{page}/{yy}, {family}, para. {volume}",
+     "EuGH, Urt. v. {day}.{month}.{year} – C-{page}/{yy}, {family}",
+     "EuGH, Rs. C-{page}/{yy}, ECLI:EU:C:{year}:{docket}, Rn. {volume}"),
     ("Gesetz über {word} vom {day}.{month}.{year}, BGBl. I S. {long}",
      "Gesetz über {word} v. {day}.{month}.{year} (BGBl. I, {long})"),
     ("BT-Drs. {senate}/{long}", "BT-Drs. {senate}/{long}, S. {volume}",
@@ -45,7 +50,7 @@ _WORDS = {
 }
 _RANGES = {
     "volume": (1, 160), "page": (1, 900), "day": (1, 28), "month": (1, 12), "year": (1950, 2020),
-    "senate": (1, 19), "long": (100, 9999),
+    "senate": (1, 19), "long": (100, 9999), "docket": (1, 900),
 }  # fmt: skip
 _TELLING = "page", "long", "day", "volume"
 
@@ -66,5 +71,7 @@ def numbered_works(chance: random.Random, names: list[str]) -> Iterator[list[str
             )
             for _ in range(chance.randint(1, 4))
         ]
-        key = chance.choice(telling)
+        key, values["docket"] = chance.choice(telling), chance.randint(*_RANGES["docket"])
+        if "day" not in telling:
+            values["day"] = chance.randint(*_RANGES["day"])
         values[key] += chance.randint(1, 2 + _RANGES[key][1] // 10)

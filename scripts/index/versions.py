@@ -58,7 +58,7 @@ class Versions:
         if self.chance.random() > self.manner.share_of_lookalikes:
             return [work]
         makers = [self._reworded, self._namesake, self._parts, self._commented, self._neighbour]
-        makers += [self._widened, self._rival, self._numbered]
+        makers += [self._widened, self._rival, self._numbered, *[self._sister] * 3]
         if work.type == "book":
             makers += [self._serial, self._volumes, self._chapter, self._translated]
         else:
@@ -116,7 +116,7 @@ class Versions:
         if slips(0.07) and len(words := title.split()) > 4:
             at = chance.randrange(len(words) - 1)
             other = chance.choice(self._any("article").title.split())
-            slip = chance.choice([[], [], [other], [other, words[at]]])
+            slip = chance.choice([[], [], [other, words[at]], [other] if care > 2 else []])
             title = " ".join(words[:at] + slip + words[at + 1 :])
         if slips(0.02) and len(words := title.split()) > 5:
             title = " ".join(words[: chance.randrange(4, len(words))])
@@ -270,6 +270,21 @@ class Versions:
         names = other.authors or other.editors
         rival = replace(work, authors=names, title=" ".join(words), pages=other.pages)
         return [replace(work, title=short), rival]
+
+    def _sister(self, work: Reference) -> list[Reference]:
+        """The author's companion to it, as on the general and the special part of a law."""
+        chance, words = self.chance, work.title.split()[: self.chance.randint(2, 7)]
+        at = chance.choice([n for n, word in enumerate(words) if len(word) > 4] or [0])
+        other = chance.choice(sorted(self._any(work.type).title.split(), key=len)[-3:])
+        stem = (
+            words[at][len(words[at]) // 3 :]
+            if len(words[at]) > 11 and chance.random() < 0.6
+            else ""
+        )
+        changed = [*words[:at], other[:7] + stem if stem else other, *words[at + 1 :]]
+        moved = self._moved(work, work.type)
+        sister = replace(work, title=" ".join(changed), year=moved.year, pages=moved.pages)
+        return [replace(work, title=" ".join(words)), sister]
 
     def _numbered(self, work: Reference) -> list[Reference]:
         """The issues of a series of reports, which have one title."""

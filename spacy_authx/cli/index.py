@@ -68,6 +68,8 @@ def add(
         typer.echo("Stopped. Run the same command again to add the rest.", err=True)
         raise typer.Exit(130) from None
     lines = [printable(f"{own.source} ({own.status}): {own.message}") for own in added.failures]
+    if empty := added.without_references:
+        lines.append(printable(f"{len(empty):,} file(s) have no references, such as {empty[0]}."))
     lines.append(
         f"Added {added.papers:,} paper(s) and {added.copies:,} further copy(ies), with "
         f"{added.references:,} reference(s). The index had {added.known:,} file(s) already."

@@ -11,7 +11,7 @@ from ..batch.inputs import find_sources
 from ..batch.job import Job
 from ..batch.outcome import Outcome, Source
 from ..batch.running import run
-from ..errors import ReadError, is_failure
+from ..errors import AuthxError, ReadError, is_failure
 from ..plumbing.files import head_of, opened
 from ..plumbing.folders import suffix_of
 from ..plumbing.progress import progress
@@ -33,6 +33,7 @@ class Added:
     references: int = 0  # in the new files
     known: int = 0  # files whose content the index had
     copies: int = 0  # new files of papers that it had
+    without_references: list[str] = field(default_factory=list)  # sources of new files
     failures: list[Result] = field(default_factory=list)
 
 
@@ -53,6 +54,8 @@ def add_files(path: Path, inputs: Sequence[Path], job: Job, jobs: int | None, ad
     ):
         while batch := list(_for_a_while(outcomes, advance)):
             add_results(path, (outcome.result for outcome in batch), added)
+    if added == Added():
+        raise AuthxError(f"There are no papers or results in {', '.join(map(str, inputs))}.")
 
 
 def add_results(path: Path, results: Iterable[Result], added: Added) -> None:
@@ -68,6 +71,8 @@ def add_results(path: Path, results: Iterable[Result], added: Added) -> None:
             if changes.add(result):
                 n_files += 1
                 added.references += len(result.references)
+                if not result.references:
+                    added.without_references.append(result.source)
             else:
                 added.known += 1
         settle(changes)

@@ -122,4 +122,13 @@ def _tidied(part: str) -> str:
 def spelling_rank(family: str, given: str, count: int) -> tuple:
     """Of the spellings of one name, that with the highest is shown."""
     is_whole = not given_names(given).are_initials
-    return is_whole, bool(given), not family.isupper(), count, len(given), family, given
+    return (
+        is_whole,
+        bool(given),
+        not family.isupper(),
+        count,
+        not family.isascii(),
+        len(given),
+        family,
+        given,
+    )

@@ -19,6 +19,7 @@ _SIGNS = bytes(code for code in range(128) if not chr(code).isalnum())
 
 def sketch_of(text: str) -> str | None:
     """None for a text that is too short to have one."""
+    text = text.replace("\xad", "").replace("\ufffe", "")  # As some programs write a hyphen.
     letters = np.frombuffer(text.encode("utf-8", "ignore").translate(_SMALL, _SIGNS), np.uint8)
     if len(letters) < 2 * RUN:
         return None

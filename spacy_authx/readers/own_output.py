@@ -6,7 +6,7 @@ from ..plumbing.plain_text import ascii_in
 
 ARE_RESULTS = "These are saved results. Use `convert`, `authors` or `index add`."
 LABELS = "These are labels. `train --labels` takes them."
-PARSED = "These references are parsed already. `kb build` takes BibTeX, RIS and CSL-JSON."
+PARSED = "These references are parsed already. `kb build` and `index link --catalogue` take them."
 EXPORT = "This is an output of spacy-authx, and no paper."
 
 _SIGNS = {

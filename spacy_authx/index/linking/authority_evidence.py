@@ -128,7 +128,7 @@ def evidence_on(
 
 
 def _years_of(person: Cited, forms: Mapping[int, Form]) -> list[int]:
-    dated = (numbers_in(forms[own.form]) for own in person.signatures)
+    dated = numbers_in([forms[own.form] for own in person.signatures])
     return sorted(filter(None, (int(own["original_year"] or own["year"]) for own in dated)))
 
 

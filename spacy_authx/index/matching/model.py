@@ -38,6 +38,7 @@ class Rarity:
     def __init__(self, hashes: np.ndarray, steps: np.ndarray) -> None:
         """`steps` has one more row, for the words that are not known."""
         self.words, self.steps = HashIndex(hashes), steps
+        self.of_unknown = float(steps[-1] / STEPS)
 
     def of(self, hashes: np.ndarray) -> np.ndarray:
         return self.steps[self.words.find(hashes)] / np.float32(STEPS)

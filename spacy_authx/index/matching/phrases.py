@@ -15,6 +15,7 @@ _PAIRS, _FOURS = np.uint64(0x5555555555555555), np.uint64(0x3333333333333333)
 _BYTES, _SUM = np.uint64(0x0F0F0F0F0F0F0F0F), np.uint64(0x0101010101010101)
 _SPREAD = np.uint64(0x9E3779B97F4A7C15)
 STEM = 3
+ONE_SLIP = np.uint64(4)  # the bits of a shape that a wrong letter changes
 
 
 class Phrases(NamedTuple):
@@ -105,7 +106,10 @@ def is_among(phrases: Phrases, word: int, start: int, end: int) -> bool:
     shape = shapes[word]
     if _bits_in(shape) >= np.uint64(6):
         for other in range(start, end):
-            if _bits_in(shape & shapes[other]) >= _bits_in(shape ^ shapes[other]) + _ONE:
+            if (phrases.stems[word] ^ phrases.stems[other]) & 255:
+                continue  # Another first letter is seldom a slip: "Ostberlin", "Westberlin".
+            differing = _bits_in(shape ^ shapes[other])
+            if differing <= ONE_SLIP and _bits_in(shape & shapes[other]) > differing:
                 return True
     return False
 

@@ -12,6 +12,7 @@ from ..matching.pairs import neighbours
 from ..persons import person_clusters
 from ..persons.marks import marks_of
 from ..works import work_clusters
+from .annotated import COUNTED
 from .changes import Changes
 from .clusters import settle, signatures_in, stored_forms
 from .database import LISTED, column, integers, listed
@@ -108,7 +109,7 @@ def _parts(changes: Changes, kind: Kind, number: int) -> dict[int, Side]:
         return dict(sorted(former.items(), key=lambda side: side[0] != number))
     nodes, graph = (_forms if kind is WORK else _signatures)(changes, number)
     if len(nodes) == 1:
-        sides = [[member] for member in nodes[0]]
+        sides = list(_by_paper(changes, kind, nodes[0]).values())
     else:
         levels = np.quantile(np.append(graph.weights, 0), np.linspace(1, 0, 20)).astype(np.int64)
         clusters = link(graph, levels.tolist(), np.zeros(len(nodes)), n_joins=len(nodes) - 2)
@@ -116,9 +117,27 @@ def _parts(changes: Changes, kind: Kind, number: int) -> dict[int, Side]:
             [member for n in np.flatnonzero(clusters == own) for member in nodes[n]]
             for own in np.unique(clusters)
         ]
-    if len(sides) < 2:
+    members = [member for side in sides for member in side]
+    if len(sides) < 2 or _is_one_reference(changes, kind, members):
         raise AuthxError(f"{kind.id(number)} has only one reference, and so cannot be split.")
     return _numbered(changes, kind, number, sorted(sides, key=len, reverse=True))
+
+
+def _by_paper(changes: Changes, kind: Kind, members: Side) -> dict[int, Side]:
+    """The copies of a paper stay together."""
+    query = f"""SELECT counted_as, own.id FROM {kind.table} own
+        JOIN refs ON refs.id = own.{kind.ref} JOIN files ON files.id = refs.file
+        WHERE own.id IN {LISTED}"""
+    sides = defaultdict(list)
+    for paper, member in changes.database.execute(query, (listed(members),)):
+        sides[paper].append(member)
+    return sides
+
+
+def _is_one_reference(changes: Changes, kind: Kind, members: Side) -> bool:
+    query = f"""SELECT 1 FROM {kind.table} own JOIN refs ON refs.id = own.{kind.ref}
+        WHERE own.id IN {LISTED} AND {COUNTED} LIMIT 2"""
+    return len(column(changes.database, query, listed(members))) < 2
 
 
 def _forms(changes: Changes, work: int) -> tuple[list[Side], Graph]:

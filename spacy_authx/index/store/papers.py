@@ -1,7 +1,7 @@
 """Which files are copies of one paper, and what is known of that paper."""
 
 import json
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -21,7 +21,7 @@ from .database import Database
 UNTITLED = "\0"  # It begins the text of a paper without a title, and no other.
 WINDOW = 4
 MIN_LIST = 5  # references, for a list alone to tell a copy
-SAME_LIST, SIMILAR_LIST, SAME_TEXT, SIMILAR_TEXT = 0.8, 0.5, 0.9, 0.6
+SAME_LIST, SIMILAR_LIST, SAME_TEXT, SIMILAR_TEXT = 0.8, 0.4, 0.9, 0.6
 
 
 class File(NamedTuple):
@@ -46,7 +46,9 @@ def refresh_papers(changes: Changes) -> None:
     described = {file: (ref, content) for file, ref, content in database.execute(own)}
     for copies in _grouped(files):
         counted = max(copies, key=lambda file: (file.size, file.digest))
-        reference = _description([counted, *copies])
+        reference = _description(
+            _likeliest_first([counted, *(own for own in copies if own is not counted)])
+        )
         content = encode_record(reference)
         for file in copies:
             if file.counted_as != counted.id:
@@ -66,14 +68,19 @@ def _files(database: Database) -> list[File]:
     return [File._make((*row[:4], *map(as_numbers, row[4:6]), *row[6:])) for row in rows]
 
 
-def _grouped(files: Sequence[File]) -> list[list[File]]:
-    sketches = [file.list_sketch if file.size else file.sketch for file in files]
+def _bands(sketches: list[np.ndarray | None]) -> tuple[np.ndarray, np.ndarray, int]:
+    """Two sketches that are half alike nearly always share one of their pairs of numbers."""
     owners = np.flatnonzero([sketch is not None for sketch in sketches])
-    # Two sketches that are half alike nearly always have one of these pairs of numbers in common.
     bands = np.array([sketches[n] for n in owners], np.uint16).reshape(-1, SIZE).view(np.uint32)
     keys = bands.astype(np.int64) * SIZE + np.arange(SIZE // 2)
     rows, columns = np.nonzero(bands != 0xFFFFFFFF)
-    left, right = neighbours((keys[rows, columns], owners[rows], WINDOW))
+    return keys[rows, columns], owners[rows], WINDOW
+
+
+def _grouped(files: Sequence[File]) -> list[list[File]]:
+    # Texts share their cover sheets, so they are looked at only where the list says little.
+    texts = [file.sketch if file.size < 2 * MIN_LIST else None for file in files]
+    left, right = neighbours(_bands([file.list_sketch for file in files]), _bands(texts))
     are_copies = [_are_copies(files[a], files[b]) for a, b in zip(left, right, strict=True)]
     copies = components_of((left[are_copies], right[are_copies]), len(files))
     groups = defaultdict(list)
@@ -91,7 +98,8 @@ def _are_copies(one: File, other: File) -> bool:
     texts = resemblance(one.sketch, other.sketch)
     # A repository's cover sheet may be all the text that two scans have.
     if lists < SIMILAR_LIST:
-        return texts >= SAME_TEXT and not one.size + other.size and not _differ(one, other)
+        is_scan = min(one.size, other.size) == 0
+        return texts >= (SAME_TEXT if is_scan else SAME_LIST) and not _differ(one, other)
     return texts >= SAME_TEXT or (texts >= SIMILAR_TEXT and not _differ(one, other))
 
 
@@ -108,6 +116,15 @@ def _differ(one: File, other: File) -> bool:
 
 def _paper(content: bytes | None) -> Paper:
     return paper_from_record(json.loads(content)) if content else Paper()
+
+
+def _likeliest_first(copies: list[File]) -> list[File]:
+    """One copy may have its cover sheet's heading for a title."""
+    if len(copies) < 3:
+        return copies
+    openings = [plain(_paper(file.stated).title)[:20] for file in copies]
+    votes = Counter(filter(None, openings))
+    return [copies[n] for n in sorted(range(len(copies)), key=lambda n: -votes[openings[n]])]
 
 
 def _description(copies: Sequence[File]) -> Reference:

@@ -9,7 +9,7 @@ from ...plumbing.jit import inlined, kernel
 from ...plumbing.threads import in_threads, slices
 from ..matching.model import IndexModel
 from ..matching.phrases import next_number
-from .form_table import FormTable
+from .form_table import FormTable, is_numbered
 from .forms import CONTAINER, N_PHRASES, NAMES, SUBTITLE, TEXT, TITLE, Form
 
 N_KEYS = 16
@@ -75,13 +75,14 @@ def _drawn(table: FormTable, start: int, end: int, above: np.uint64) -> np.uint6
 
 
 @kernel
-def _first_numbers(table: FormTable, start: int, end: int) -> np.uint64:
-    """Such as the volume and the page of a case."""
-    one = next_number(table.words, start, end)
+def _number_keys(table: FormTable, start: int, end: int, keys: np.ndarray) -> None:
+    """Of the first two numbers, and of the last pairs, since a date may stand before them."""
+    keys[:], hashes = 0, table.words.hashes
+    one, count = next_number(table.words, start, end), 0
     other = next_number(table.words, one + 1, end)
-    if other >= end:
-        return np.uint64(0)
-    return _both(table.words.hashes[one], table.words.hashes[other])
+    while other < end:
+        keys[count and 1 + count % (len(keys) - 1)] = _both(hashes[one], hashes[other])
+        one, other, count = other, next_number(table.words, other + 1, end), count + 1
 
 
 @kernel
@@ -107,20 +108,21 @@ def _fill(table: FormTable, keys: np.ndarray) -> None:
         drawn_next, year = _drawn(table, start, end, drawn), np.uint64(numbers.year)
         own[1], own[2] = _both(first, leading), _both(first, following)
         own[3], own[4] = _both(first, drawn), _both(first, rarest)
-        own[5], own[6] = _both(second, leading), _both(second, drawn_next)
         # For references that differ in their names.
-        own[7] = hash_range(hashes, start, opening)
-        own[8] = _both(_both(leading, following), year)
-        own[9] = _both(_both(drawn, drawn_next), year)
-        own[10] = _both(_both(rarest, _rarest(table, start, end, rarest)), year)
+        own[5] = hash_range(hashes, start, opening)
+        own[6] = _both(_both(leading, following), year)
+        own[7] = _both(_both(drawn, drawn_next), year)
+        own[8] = _both(_both(rarest, _rarest(table, start, end, rarest)), year)
         # For those that differ in their titles.
         initial = table.words.stems[start] & 255
-        own[11] = _both(first or leading, np.uint64(numbers.year << 8 | initial))
-        own[12] = _both(_both(first, second), year)
-        own[13] = _both(first, np.uint64(numbers.first_page << 32))
-        own[14] = _both(_both(np.uint64(numbers.volume << 32), np.uint64(numbers.first_page)), year)
-        if at[TITLE] == at[CONTAINER]:
-            own[15] = _first_numbers(table, start, end)
+        own[9] = _both(first or leading, np.uint64(numbers.year << 8 | initial))
+        own[10] = _both(first, np.uint64(numbers.first_page << 32))
+        own[11] = _both(_both(np.uint64(numbers.volume << 32), np.uint64(numbers.first_page)), year)
+        if is_numbered(table, n):
+            _number_keys(table, start, at[TEXT + 1], own[12:])
+        else:
+            own[12], own[13] = _both(second, leading), _both(second, drawn_next)
+            own[14] = _both(_both(first, second), year)
         for column in range(1, N_KEYS):
             for earlier in range(column):
                 if own[column] == own[earlier]:

@@ -14,6 +14,7 @@ Value = TypeVar("Value")
 _OF_A_CITATION = ("locator", "label", "accessed")
 _OF_THE_WORK = ("title", "original_year")
 _OF_AN_EDITION = tuple(name for name in FIELDS if name not in (*_OF_A_CITATION, *_OF_THE_WORK))
+OF_THE_PAPER_ITSELF = 10**12  # a weight
 GOOD_SHARE = 0.35
 MAX_VALUES = 30  # of a field, that are searched for being the beginning of each other
 
@@ -34,7 +35,7 @@ def consensus_of(references: Sequence[Reference]) -> Reference:
     )
     work.text, work.confidence = printed.text, printed.confidence
     work.type = _voted(edition, lambda own: own.type, str)
-    edition = [own for own in edition if own.type == work.type]
+    edition = [own for own in edition if own.type in (work.type, None)]
     for names, voters in ((_OF_THE_WORK, references), (_OF_AN_EDITION, edition)):
         for name in names:
             setattr(work, name, _field(voters, name))
@@ -52,6 +53,8 @@ def consensus_of(references: Sequence[Reference]) -> Reference:
 
 
 def _weight(reference: Reference) -> int:
+    if reference.title and not reference.text:
+        return OF_THE_PAPER_ITSELF
     return 1000 if reference.confidence is None else 100 + round(900 * reference.confidence)
 
 
@@ -115,7 +118,10 @@ def _names(references: Sequence[Reference], role: str) -> list[Name]:
     spellings = defaultdict(list)
     for name in (name for same in lists.values() for names in same for name in names):
         spellings[name.person].append(name)
-    return [_best_name(spellings[name.person]) for name in lists[_fullest(support)][0]]
+    chosen = lists[_fullest(support)][0]
+    if _weight(references[0]) == OF_THE_PAPER_ITSELF:
+        return chosen
+    return [_best_name(spellings[name.person]) for name in chosen]
 
 
 def _best_name(names: list[Name]) -> Name:

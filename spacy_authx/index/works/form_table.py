@@ -10,42 +10,46 @@ from ...plumbing.hashing import HashIndex, find_one
 from ...plumbing.jit import inlined, kernel
 from ..matching.model import IndexModel
 from ..matching.phrases import Phrases
-from .forms import N_PHRASES, NUMBERS, PERSONS, ROMAN_NUMERALS, TEXT, Form
+from .forms import (
+    ARCHIVAL,
+    CASE,
+    CONTAINER,
+    N_PHRASES,
+    NUMBERS,
+    NUMERALS,
+    PERSONS,
+    TEXT,
+    TITLE,
+    Form,
+    numbers_in,
+)
 
 _NO_GIVEN_NAME = ord("0")
-_GERMAN = "erst zweit dritt viert funft sechst siebt acht neunt zehnt elft zwolft"
-_ENGLISH = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
-_NUMERALS = ROMAN_NUMERALS | {
-    word: number
-    for number, (german, english) in enumerate(
-        zip(_GERMAN.split(), _ENGLISH.split(), strict=True), 1
-    )
-    for word in (english, *(german + ending for ending in ("e", "er", "es", "en")))
-}
 
 
 class FormTable(NamedTuple):
     # `N_PHRASES` for each form. Its `TEXT` has only the words that the phrases before it lack.
     words: Phrases
     rarities: np.ndarray  # of each word
+    of_unknown: float  # the rarity of a word that is not known
     numbers: np.ndarray  # a record for each form
 
     @classmethod
     def of(cls, forms: Sequence[Form], model: IndexModel) -> "FormTable":
         size = NUMBERS.itemsize
-        numbers = np.frombuffer(bytearray().join([form[:size] for form in forms]), NUMBERS)
         words = Phrases.of_letters(b"".join([form[size:] for form in forms]))
         numerals, digits = _numerals()
         _tidy(words, numerals.keys, numerals.buckets, numerals.shift, digits)
         words = words.trimmed()
-        return cls(words, model.rarities["words"].of(words.hashes), numbers)
+        rarity = model.rarities["words"]
+        return cls(words, rarity.of(words.hashes), rarity.of_unknown, numbers_in(forms))
 
 
 @cache
 def _numerals() -> tuple[HashIndex, np.ndarray]:
-    hashes = Phrases.of(list(_NUMERALS)).hashes
+    hashes = Phrases.of(list(NUMERALS)).hashes
     order = np.argsort(hashes)
-    return HashIndex(hashes[order]), Phrases.of(list(map(str, _NUMERALS.values()))).hashes[order]
+    return HashIndex(hashes[order]), Phrases.of(list(map(str, NUMERALS.values()))).hashes[order]
 
 
 @kernel
@@ -77,3 +81,10 @@ def may_be_one(words: Phrases, person: int, other: int) -> bool:
     initial, others = words.stems[person + 1] & 255, words.stems[other + 1] & 255
     fit = initial == others or min(initial, others) == _NO_GIVEN_NAME
     return words.hashes[person] == words.hashes[other] and fit
+
+
+@inlined
+def is_numbered(table: FormTable, form: int) -> bool:
+    """Whether it is known by its numbers: a case, a law, a file in an archive, or without title."""
+    at = table.words.offsets[form * N_PHRASES :]
+    return at[TITLE] == at[CONTAINER] or CASE <= table.numbers[form].type <= ARCHIVAL

@@ -5,6 +5,7 @@ It is bytes: `NUMBERS`, and then its phrases, as `spelled` gives them.
 
 import re
 import struct
+from collections.abc import Sequence
 from functools import lru_cache
 from hashlib import blake2b
 
@@ -36,16 +37,27 @@ NUMBERS = np.dtype(
 # Comparing two forms takes the product of their lengths.
 MAX_NAMES, MAX_PHRASE, MAX_TEXT = 20, 400, 1000
 
-ROMAN_NUMERALS = {
+_ROMAN = {
     "x" * tens + ones: 10 * tens + n
     for tens in range(4)
     for n, ones in enumerate(["", *"i ii iii iv v vi vii viii ix".split()])
     if tens or n
 }
+_GERMAN = "erst zweit dritt viert funft sechst siebt acht neunt zehnt elft zwolft".split()
+_ENGLISH = (
+    "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth".split()
+)
+NUMERALS = _ROMAN | {
+    word: number
+    for number, (german, english) in enumerate(zip(_GERMAN, _ENGLISH, strict=True), 1)
+    for word in (english, *(german + ending for ending in ("e", "er", "es", "en")))
+}
+_VOLUME = re.compile(r"\b(?:(?:Band|Bd\.|[Vv]ol\.|[Vv]olume) ?(\d\d?|[IVX]+)\b|(\w+ter) Band\b)")
 _SUBTITLE = re.compile(r":|[.?!;]\s|\s[-–—(\[]")
 _NUMBER = re.compile(r"\d{1,6}")
 _LINK_START = re.compile(r"^\w+://(?:www\.)?|^www\.|[\s/.]+$|\s")
 _TYPES: dict[str | None, int] = {name: number for number, name in enumerate(WORK_TYPES, 1)}
+BOOK, CASE, ARCHIVAL = (_TYPES[name] for name in ("book", "case", "archival"))
 _pack = struct.Struct(f"<{NUMBERS.itemsize // 4}i").pack
 _SEPARATOR = SEPARATOR.encode()
 
@@ -68,7 +80,7 @@ def form_of(reference: Reference) -> Form:
         _number(own.year),
         _number(own.original_year),
         _number(own.date[5:].replace("-", "")) if own.date else 0,
-        _number(None if in_series else own.volume),
+        _number(None if in_series else own.volume) or _volume_in(own),
         _number(own.issue or own.series_number or (own.volume if in_series else None)),
         _number(own.edition),
         *_pages(own.pages),
@@ -107,8 +119,8 @@ def title_in(form: Form) -> bytes:
     return (main + subtitle).replace(b" ", b"")
 
 
-def numbers_in(form: Form) -> np.void:
-    return np.frombuffer(form, NUMBERS, 1)[0]
+def numbers_in(forms: Sequence[Form]) -> np.ndarray:
+    return np.frombuffer(bytearray().join([form[: NUMBERS.itemsize] for form in forms]), NUMBERS)
 
 
 @lru_cache(1 << 19)
@@ -121,10 +133,21 @@ def _name_words(family: str | None, given: str | None, literal: str | None) -> t
     return word.encode(), f"{word} {given_names(given or '').first or 0}".encode() if word else b""
 
 
+def _volume_in(own: Reference) -> int:
+    """A book's volume that was left in its title, or is spelled out."""
+    if own.type != "book" or own.series:
+        return 0
+    text = own.text or own.title or ""
+    if not ("Band" in text or "Bd" in text or "ol" in text) or not (found := _VOLUME.search(text)):
+        return 0
+    word = without_umlauts(spelled(found[1] or found[2])).decode()
+    return _number(word) or NUMERALS.get(word, 0)
+
+
 @lru_cache(1 << 16)
 def _number(printed: str | None) -> int:
     found = _NUMBER.search(printed or "")
-    return int(found[0]) if found else ROMAN_NUMERALS.get((printed or "").lower(), 0)
+    return int(found[0]) if found else _ROMAN.get((printed or "").lower(), 0)
 
 
 @lru_cache(1 << 16)

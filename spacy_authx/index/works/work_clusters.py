@@ -10,11 +10,12 @@ from ..matching.citers import Citers
 from ..matching.linkage import Graph, link
 from ..matching.model import IndexModel
 from ..matching.pairs import Pairs, components_of, distinct_pairs, neighbours
-from .forms import Form
+from .forms import BOOK, Form, numbers_in
 from .work_evidence import WorkEvidence
 
 WINDOW, N_DRAWN = 12, 4
 CHUNK = 1 << 18  # pairs, whose forms are in memory together
+MAX_VOLUME = 30  # A higher one is a number in a series.
 UNIT = 16  # weights in one nat
 # One pair that is surely not the same outweighs two that surely are, as between two volumes.
 LEAST, MOST = -8, 4
@@ -54,7 +55,14 @@ def cluster_forms(
     checked = weighed(forms, citers, _drawn_pairs(forms, components, pairs), model)
     graph = Graph(*(np.append(own[inside], more) for own, more in zip(graph, checked, strict=True)))
     graph = graph._replace(weights=graph.weights.clip(LEAST * UNIT, MOST * UNIT))
-    return link(graph, THRESHOLDS, pins), components
+    return link(graph, THRESHOLDS, pins, _volumes(forms)), components
+
+
+def _volumes(forms: Sequence[Form]) -> np.ndarray:
+    """As marks, so that a citation of the whole set does not join two of them."""
+    numbers = numbers_in(forms)
+    volumes = numbers["volume"] * ((numbers["type"] == BOOK) & (numbers["volume"] <= MAX_VOLUME))
+    return np.column_stack([volumes, 255 * (volumes > 0)]).astype(np.uint64)[:, :, None]
 
 
 def _drawn_pairs(forms: Sequence[Form], components: np.ndarray, known: Pairs) -> Pairs:

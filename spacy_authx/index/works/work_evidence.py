@@ -11,7 +11,7 @@ from ...plumbing.jit import inlined, kernel
 from ...records.reference import WORK_TYPES
 from ..matching.model import IndexModel, as_matrix, features
 from ..matching.phrases import Phrases, count_shared, is_among, is_number, next_number
-from .form_table import FormTable, may_be_one
+from .form_table import FormTable, is_numbered, may_be_one
 from .forms import (
     CONTAINER,
     IMPRINT,
@@ -37,7 +37,7 @@ _SIDE = features(
     """title_in_title title_in_text main_title_in_text lacking lacking_of_main_title shared
     is_untitled lacks_title_number names_in_text first_name_in_text is_anonymous
     container_lacking imprint_in_text title_in_container confidence numbers_lacking
-    main_title_in_main main_title_shared subtitle_lacking names_shared"""
+    main_title_in_main main_title_shared subtitle_lacking names_shared known_lacking"""
 )
 _N_SIDED = len(_SIDE.names or ())
 _FEATURES = features(
@@ -110,8 +110,11 @@ def _compare(
         out.have_containers = own[CONTAINER] < own[IMPRINT] and at[CONTAINER] < at[IMPRINT]
 
         # A case or a file in an archive is known by its first numbers. Later ones are pages.
-        if own[TITLE] == own[CONTAINER] or at[TITLE] == at[CONTAINER]:
+        if is_numbered(table, left[pair]) or is_numbered(table, right[pair]):
             n_same, differ = _same_numbers(words, own, at)
+            of_other = _same_numbers(words, at, own)
+            if of_other[0] > n_same or (of_other[0] == n_same and of_other[1]):
+                n_same, differ = of_other
             out.same_numbers, out.numbers_differ = min(n_same, 6) / 6, differ
             if differ and n_same < len(out.differing_number):
                 out.differing_number[n_same] = 1
@@ -179,6 +182,12 @@ def _one_side(table: FormTable, own: np.ndarray, at: np.ndarray, out: Any) -> No
     out.container_lacking = 1 - stems / size if size else 0
     out.imprint_in_text = _share(_found(table, own[IMPRINT], own[TEXT], after_title))
 
+    # A slip makes a word that nobody knows. One that is known, such as "Westdeutschland", is meant.
+    out.known_lacking = 0
+    for word in range(start, own[SUBTITLE]):
+        if table.rarities[word] < table.of_unknown and not is_among(words, word, *text):
+            out.known_lacking = max(out.known_lacking, table.rarities[word] / table.of_unknown)
+
     # A number in a title is that of a volume, or the year of a serial.
     in_the_title = elsewhere = 0
     for word in range(start, own[TEXT + 1]):
@@ -207,13 +216,15 @@ def _share(found: tuple[float, float]) -> float:
 
 @kernel
 def _same_numbers(words: Phrases, own: np.ndarray, at: np.ndarray) -> tuple[int, bool]:
-    """How many numbers of two texts agree in their order, and whether the next differ."""
-    one, other, count = own[TEXT], at[TEXT], 0
-    while True:
-        one = next_number(words, one, own[TEXT + 1])
-        other = next_number(words, other, at[TEXT + 1])
-        if one == own[TEXT + 1] or other == at[TEXT + 1]:
-            return count, False
-        if words.hashes[one] != words.hashes[other]:
-            return count, True
-        one, other, count = one + 1, other + 1, count + 1
+    """How many of one form's first numbers the other has in a row, and if the next differ."""
+    end, other_end, best = own[TEXT + 1], at[TEXT + 1], (-1, False)
+    first, start = next_number(words, own[TITLE], end), next_number(words, at[TITLE], other_end)
+    while start < other_end:
+        one, other, count = first, start, 0
+        while one < end and other < other_end and words.hashes[one] == words.hashes[other]:
+            one, other = next_number(words, one + 1, end), next_number(words, other + 1, other_end)
+            count += 1
+        if count > best[0]:
+            best = count, one < end and other < other_end
+        start = next_number(words, start + 1, other_end)
+    return max(best[0], 0), best[1]

@@ -2,8 +2,12 @@
 
 import re
 
-_GND = re.compile(r"(?:\(DE-588[a-c]?\) ?|d-nb\.info/gnd/)(\d{1,9}-?[\dX])\b", re.I)
-_ORCID = re.compile(r"(?:orcid(?:\.org/|\) ?|: ?))(\d{4})-?(\d{4})-?(\d{4})-?(\d{3}[\dX])", re.I)
+_GND = re.compile(
+    r"(?:\(DE-588[a-c]?\) ?|d-nb\.info/gnd/|\bGND(?:-ID)?:? ?)(\d{1,9}-?[\dX])\b", re.I
+)
+_ORCID = re.compile(
+    r"(?:orcid(?:\.org/|\) ?|:? ?)|[(\[](?=000\d-))(\d{4})-?(\d{4})-?(\d{4})-?(\d{3}[\dX])", re.I
+)
 
 
 def gnd_in(text: str) -> str | None:
