@@ -15,6 +15,7 @@ from .signatures import BODY, Signature, initial_in
 # A weight is odds, and not their log: a work need resemble only some of a person's others.
 UNIT = 1 << 12  # even odds
 MOST = 8  # nats
+LEAD = 2  # An initial takes the name that is so much likelier than all its rivals.
 CERTAIN = 1 << 40
 THRESHOLDS = tuple(round(UNIT * np.exp(nats)) for nats in (4, 2, 1, 0))
 
@@ -57,10 +58,10 @@ def _among_rivals(
     )
     best = np.zeros(len(choices), np.int64)
     np.maximum.at(best, of_pairs, (UNIT * odds[mixed]).astype(np.int64))
-    # Only a name that it would be joined to is a rival. The judge has weighed the others.
-    best[best < UNIT] = 0
+    # The judge has weighed the many unlikely names of a block already.
+    best[best < UNIT // 4] = 0
     rivals = np.bincount(choices >> 32, best)[initials] - best[of_pairs]
-    odds[mixed] /= 1 + rivals / UNIT
+    odds[mixed] /= 1 + LEAD * rivals / UNIT
     return odds
 
 
