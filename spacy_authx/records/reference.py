@@ -91,7 +91,7 @@ class Reference:
     # (start, end, label) in `text`, in order: a role, CORPORATE, or a field's label.
     spans: list[tuple[int, int, str]] = field(default_factory=list, repr=False)
     # With n-best: the best readings, this one first, each with its probability.
-    readings: list["Reference"] = field(default_factory=list, repr=False)
+    readings: "list[Reference]" = field(default_factory=list, repr=False)
     probability: float | None = None
     editors_et_al: bool = False
     translators: list[Name] = field(default_factory=list)
