@@ -1,4 +1,4 @@
-"""A network as GEXF 1.3, which is Gephi's own format."""
+"""A network as GEXF 1.2, which is Gephi's own format."""
 
 from collections.abc import Iterable, Iterator
 from typing import BinaryIO
@@ -14,7 +14,7 @@ def write(network: Network, stream: BinaryIO) -> None:
 def _lines(network: Network) -> Iterator[str]:
     of_nodes, of_edges = network.node_attributes, network.edge_attributes
     yield PROLOGUE
-    yield '<gexf xmlns="http://gexf.net/1.3" version="1.3">\n'
+    yield '<gexf xmlns="http://www.gexf.net/1.2draft" version="1.2">\n'
     yield f"<meta><creator>spacy-authx</creator><description>{network.name}</description></meta>\n"
     yield f'<graph defaultedgetype="{"directed" if network.is_directed else "undirected"}">\n'
     yield from _declarations("node", of_nodes)

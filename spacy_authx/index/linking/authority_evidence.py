@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from math import log, log1p
 from typing import NamedTuple
 
 import numpy as np
@@ -117,10 +118,10 @@ def evidence_on(
         [
             *_of_names(persons[n].given, heading, family_rarities[n], given_rarities[n]),
             *_of_years(years[n], heading.authority),
-            np.log(max(n_fitting - n_untimely[n], 1)) / 2,
-            np.log(min(len(persons[n].signatures), 20)) / 2,
+            log(max(n_fitting - n_untimely[n], 1)) / 2,
+            log(min(len(persons[n].signatures), 20)) / 2,
             not heading.authority.titles,
-            np.log1p(min(len(heading.authority.titles), 10)) / 2,
+            log1p(min(len(heading.authority.titles), 10)) / 2,
         ]
         for n, heading, n_fitting in candidates
     ]
@@ -166,14 +167,18 @@ def _of_years(years: list[int], authority: Authority) -> list[float]:
     end = died if died is not None else born + 85 if born is not None else early
     return [
         bool(active),
-        np.log1p(min(before, 100)) / 3,
-        np.log1p(min(after, 100)) / 3,
+        log1p(min(before, 100)) / 3,
+        log1p(min(after, 100)) / 3,
         born is not None,
-        np.clip(28 - age, 0, 20) / 5,
-        np.clip(age - 60, 0, 40) / 40,
-        np.log1p(np.clip(early - end, 0, 300)) / 3,
-        np.clip(1990 - middle, 0, 60) / 60,
+        _within(28 - age, 0, 20) / 5,
+        _within(age - 60, 0, 40) / 40,
+        log1p(_within(early - end, 0, 300)) / 3,
+        _within(1990 - middle, 0, 60) / 60,
     ]
+
+
+def _within(value: int, least: int, most: int) -> int:
+    return min(max(value, least), most)
 
 
 def _of_titles(
