@@ -20,8 +20,8 @@ def index(setting: Setting) -> None:
         world.write_results(results, 0, size)
         store.unlink(missing_ok=True)
         measure(f"index add, {size:,} papers", *OURS, "index", "add", store, results)
+        measure(f"authors, {size:,} papers", *OURS, "authors", results)
     print(f"    The file has {store.stat().st_size / 1e6:,.0f} MB.")
-    measure("authors", *OURS, "authors", results)
     world.write_results(results, PAPERS, MORE_PAPERS)
     measure(f"index add, {MORE_PAPERS} more", *OURS, "index", "add", store, results)
     for command in ("works --top 100", "works", "persons", "papers", "export"):

@@ -256,6 +256,8 @@ def test_networkx_reads_the_attributes(collection, format):
     }  # fmt: skip
     assert graph.nodes["W1"]["label"] == "Weber 1922: Wirtschaft und Gesellschaft. Grundriss…"
     assert graph.nodes["W6"]["label"] == "unknown.pdf"
+    for *_, values in graph.edges(data=True):
+        values.pop("id", None)
     assert graph.edges["W5", "W2"] == {"weight": 2, "mentions": 2, "self_citation": True}
     assert graph.edges["W2", "W4"] == {"weight": 1, "mentions": 0, "self_citation": False}
     content = written(collection, format, network="author-co-citation")

@@ -24,9 +24,10 @@ def _lines(network: Network) -> Iterator[str]:
     for id, (_, label, values) in zip(ids, network.nodes, strict=True):
         yield f'<node id="{id}" label="{xml_text(label)}">{_values(of_nodes, values)}</node>\n'
     yield "</nodes>\n<edges>\n"
-    for source, target, weight, *further in network.edges():
+    for number, (source, target, weight, *further) in enumerate(network.edges()):
         end = f">{_values(of_edges, further)}</edge>" if further else "/>"
-        yield f'<edge source="{ids[source]}" target="{ids[target]}" weight="{weight}"{end}\n'
+        ends = f'source="{ids[source]}" target="{ids[target]}"'
+        yield f'<edge id="{number}" {ends} weight="{weight}"{end}\n'
     yield "</edges>\n</graph>\n</gexf>\n"
 
 

@@ -1,5 +1,6 @@
 """The works and the papers of an index, counted and ranked. Of a paper's copies, one counts."""
 
+from collections import defaultdict
 from itertools import groupby
 from operator import attrgetter
 
@@ -52,13 +53,13 @@ def _counted(database: Database) -> tuple[dict[int, Work], list[CitingPaper]]:
         else:
             papers[file] = CitingPaper(source, works[own[file]])
 
-    selves = _works_of_own_authors(database)
+    of_files, of_works = _authors(database)
     cited = f"SELECT file, work, sum(mentions) FROM refs WHERE {COUNTED} AND {IS_CITATION}"
     rows = database.execute(f"{cited} GROUP BY file, work ORDER BY file, min(position)")
     for file, number, mentions in rows:
         if number not in works:
             works[number] = Work(WORK.id(number), _NOT_YET)
-        work, is_self = works[number], (file, number) in selves
+        work, is_self = works[number], not of_files[file].isdisjoint(of_works.get(number, ()))
         work.papers += 1
         work.mentions += mentions
         work.self_citations += is_self
@@ -66,12 +67,16 @@ def _counted(database: Database) -> tuple[dict[int, Work], list[CitingPaper]]:
     return works, list(papers.values())
 
 
-def _works_of_own_authors(database: Database) -> set[tuple[int, int]]:
-    """Pairs of a file and a work. Any reference to a work can show who wrote it."""
-    query = f"""SELECT DISTINCT own.file, work FROM ({OWN_AUTHORS}) own
-        JOIN names ON names.person = own.person JOIN refs ON refs.id = ref
-        WHERE role = 0 OR role = 1 AND NOT {_HAS_AUTHORS}"""
-    return set(database.execute(query))
+def _authors(database: Database) -> tuple[dict[int, set[int]], dict[int, set[int]]]:
+    """Of each file, and those among them of each work. Any reference can show who wrote a work."""
+    of_files, of_works = defaultdict(set), defaultdict(set)
+    for file, person in database.execute(OWN_AUTHORS):
+        of_files[file].add(person)
+    query = f"""SELECT work, person FROM names JOIN refs ON refs.id = ref
+        WHERE person IN {LISTED} AND (role = 0 OR role = 1 AND NOT {_HAS_AUTHORS})"""
+    for work, person in database.execute(query, (listed(set().union(*of_files.values())),)):
+        of_works[work].add(person)
+    return of_files, of_works
 
 
 def _counts(work: Work) -> tuple[int, int]:
