@@ -1,0 +1,1 @@
+"""The page and the service, on FastAPI. It needs the extra `serve`."""
