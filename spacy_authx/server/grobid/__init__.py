@@ -1,0 +1,1 @@
+"""GROBID's interface for references, so that its clients need only another address."""
