@@ -40,8 +40,8 @@ _ESCAPES = {sign: "\\" + sign for sign in "&%$#_"} | {
 _SPECIAL = re.compile(r"[&%$#_\\{}~^]|@(?=\w*\s*\()")
 _NEEDS_BRACES = re.compile(r",|\b(?:and|AND|And)\b|^others$")
 _NOT_IN_LINK = re.compile(r"[\\{}^ ]")
-_LAYOUT = BibtexFormat()
-_LAYOUT.indent, _LAYOUT.block_separator = "  ", "\n"
+LAYOUT = BibtexFormat()
+LAYOUT.indent, LAYOUT.block_separator = "  ", "\n"
 
 
 def write(results: Iterable[Result], stream: BinaryIO) -> None:
@@ -50,11 +50,11 @@ def write(results: Iterable[Result], stream: BinaryIO) -> None:
 
 def write_entries(chunks: Iterable[Chunk], stream: BinaryIO) -> None:
     for chunk in chunks:
-        library = Library([_entry(key, reference) for key, reference in chunk])
-        stream.write((writer.write(library, _LAYOUT) + "\n").encode())
+        library = Library([entry_of(key, reference) for key, reference in chunk])
+        stream.write((writer.write(library, LAYOUT) + "\n").encode())
 
 
-def _entry(key: str, reference: Reference) -> Entry:
+def entry_of(key: str, reference: Reference) -> Entry:
     values: dict[str, str] = {}
     roles = dict(reference.roles())
     for role, names in roles.items():
