@@ -35,23 +35,17 @@ def parse(
     """
     from .batch.job import Job
     from .extraction.model_files import choose_model
-    from .extraction.segmenting.gathering import Segmentation, one_for_each_line, one_for_each_text
 
-    if isinstance(texts, str):
-        passages = one_for_each_line(document_from_text(texts)).passages
-    else:
+    if not isinstance(texts, str):
         texts = (
             list(texts) if isinstance(texts, Iterable) and not isinstance(texts, bytes) else [texts]
         )
         if wrong := [type(text).__name__ for text in texts if not isinstance(text, str)]:
             raise AuthxError(f"Expected a string or strings, not {wrong[0]}.")
-        passages = one_for_each_text(texts)
-    return (
-        Job(choose_model(model), bert=bert)
-        .extractor()
-        .parse([Segmentation(passages=passages)])[0]
-        .references
-    )
+    extractor = Job(choose_model(model), "references", bert=bert).extractor()
+    if isinstance(texts, str):
+        return extractor.extract([document_from_text(texts)])[0].references
+    return extractor.parse_each(texts)
 
 
 def read(path: str | PathLike | bytes, *, lang: str = "xx", **options: Any) -> DocumentInput:

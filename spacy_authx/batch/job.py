@@ -10,6 +10,7 @@ from ..errors import ReadError, Status, is_failure
 from ..extraction.model_files import Model, find_model_files, model_fingerprint
 from ..readers.read_options import ReadOptions
 from ..records.result import Result
+from . import MAX_MEMORY
 from .outcome import Source
 
 if TYPE_CHECKING:
@@ -43,7 +44,7 @@ class Job:
     n_best: int = 0
     min_confidence: float = 0.0
     timeout: float | None = None
-    max_memory: float = 4000  # MB
+    max_memory: float = MAX_MEMORY
     bert: str | None = None  # its folder, for a large model
     context: bool = False
 

@@ -3,11 +3,13 @@
 import os
 import queue
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from typing import TypeVar
 
 from .job import Job
 from .outcome import Outcome, Source
 from .worker import Worker
 
+Value = TypeVar("Value")
 # On Windows, Ctrl-C is noticed only between two waits.
 WAKE_SECONDS = 0.5
 
@@ -27,10 +29,15 @@ class Pool:
         for worker in self._workers:
             self._idle.put(worker)
 
+    def start(self, job: Job) -> None:
+        """Have every worker ready now. This comes before any other work."""
+        for future in [self._threads.submit(own.get_ready, job) for own in self._workers]:
+            self.outcome(future)
+
     def submit(self, job: Job, source: Source) -> Future[Outcome]:
         return self._threads.submit(self._work, job, source)
 
-    def outcome(self, future: Future[Outcome]) -> Outcome:
+    def outcome(self, future: Future[Value]) -> Value:
         """The wait is limited by the workers' own limits."""
         while not future.done():
             wait([future], WAKE_SECONDS)

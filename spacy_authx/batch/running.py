@@ -26,8 +26,7 @@ def run(
         return
     if job.is_large and not scheduler:
         job.extractor()  # BERT is downloaded here, once, and with no limit on its time.
-    most = LARGE_WORKERS if job.is_large else len(sources)
-    jobs = min(jobs or min(available_cores(), most), len(sources))
+    jobs = min(jobs or usual_jobs(job), len(sources))
     if job.input == "references" and not scheduler and (jobs == 1 or _size(sources) < SMALL_TEXT):
         # `parse` opens no PDF, so there is nothing to guard against.
         yield from (Outcome.of(job.run(source, source.sha256())) for source in sources)
@@ -41,6 +40,10 @@ def run(
                 yield pool.outcome(waiting.popleft())
         while waiting:
             yield pool.outcome(waiting.popleft())
+
+
+def usual_jobs(job: Job) -> int:
+    return min(available_cores(), LARGE_WORKERS) if job.is_large else available_cores()
 
 
 def _size(sources: Sequence[Source]) -> int:

@@ -42,11 +42,14 @@ class Worker:
         self._job: Job | None = None
         self._is_closed = False
 
-    def run(self, job: Job, source: Source) -> Outcome:
+    def get_ready(self, job: Job) -> None:
         if not self._process or self._process.poll() is not None:
             self._start()
         if job != self._job:
             self._prepare(job)
+
+    def run(self, job: Job, source: Source) -> Outcome:
+        self.get_ready(job)
         self._requests.put(source)
         sha256, deadline = None, time.monotonic() + job.seconds
         try:

@@ -10,7 +10,7 @@ from typing import Annotated, Any
 import typer
 
 from ..errors import AuthxError
-from . import evaluate, extract, index, kb, results, review, train
+from . import evaluate, extract, index, kb, results, review, serve, train
 from .options import APP_SETTINGS
 
 app = typer.Typer(
@@ -18,7 +18,7 @@ app = typer.Typer(
 )
 for command in (
     extract.extract, extract.parse, results.authors, results.convert, train.train,
-    evaluate.evaluate, review.review,
+    evaluate.evaluate, review.review, serve.serve,
 ):  # fmt: skip
     app.command()(command)
 app.add_typer(index.app, name="index")

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Argument, Option
 
+from ..batch import MAX_MEMORY
 from ..export.index_formats import INDEX_FORMATS
 from ..readers.read_options import ReadOptions
 from . import options as o
@@ -44,7 +45,7 @@ def add(
     ocr_languages: o.OcrLanguages = ReadOptions.ocr_languages,
     password: o.Password = None,
     timeout: o.Timeout = None,
-    max_memory: o.MaxMemory = 4000,
+    max_memory: o.MaxMemory = MAX_MEMORY,
     max_megabytes: o.MaxMegabytes = ReadOptions.max_megabytes,
     max_pages: o.MaxPages = ReadOptions.max_pages,
     max_line_length: o.MaxLineLength = ReadOptions.max_line_length,

@@ -15,7 +15,7 @@ from ..records.reference import Reference
 from .model_files import Model, find_model_files
 from .parsing import parse
 from .resolving.resolver import Extraction, resolve
-from .segmenting.gathering import Segmentation
+from .segmenting.gathering import Segmentation, one_for_each_text
 from .segmenting.segmenter import Input, Segmenter
 from .tagging.emphasis import Ranges
 from .tagging.tagger import Tagger
@@ -50,6 +50,10 @@ class Extractor:
 
     def extract(self, documents: Sequence[Document]) -> list[Extraction]:
         return self.parse(self.segmenter.segment(documents, self.input, self.tagger.large))
+
+    def parse_each(self, texts: Sequence[str]) -> list[Reference]:
+        """One record for each text. A "ders." in one stands for the names of the one before."""
+        return self.parse([Segmentation(passages=one_for_each_text(texts))])[0].references
 
     def parse(self, documents: Sequence[Segmentation]) -> list[Extraction]:
         """Parse the passages of several documents in one batch."""

@@ -89,9 +89,13 @@ def read_bytes(
         while block := stream.read(16 * MEGABYTE):
             content += block
             if len(content) > max_megabytes * MEGABYTE:
-                limit = f"{max_megabytes:g} MB. Split it, or raise --max-megabytes"
-                raise ReadError("too_large", f"The file is larger than {limit}.")
+                raise larger_than(max_megabytes)
     return bytes(content)
+
+
+def larger_than(max_megabytes: float) -> ReadError:
+    limit = f"{max_megabytes:g} MB. Split it, or raise --max-megabytes"
+    return ReadError("too_large", f"The file is larger than {limit}.")
 
 
 def is_pdf(content: bytes) -> bool:

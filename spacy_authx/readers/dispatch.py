@@ -61,9 +61,9 @@ _REFUSED = (".doc", ".rtf", ".mhtml")
 def read_document(
     source: Path | bytes, options: ReadOptions, *, name: str = "", text_only: bool = False
 ) -> Document:
-    """`name` is that of the file which the bytes are from."""
+    """`name` is what the file is called, if `source` is bytes or a copy."""
     content = read_bytes(source, options.max_megabytes)
-    suffix = suffix_of(source if isinstance(source, Path) else Path(name))
+    suffix = suffix_of(source if isinstance(source, Path) and not name else Path(name))
     reader = _reader_for(suffix, content[:HEAD])
     if reader.name != "PDF" and (message := why_no_paper(content[:HEAD])):
         raise ReadError("unreadable", message)
