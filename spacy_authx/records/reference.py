@@ -114,11 +114,11 @@ class Reference:
         """`names` is one of its own lists."""
         return self.et_al if names is self.authors else names is self.editors and self.editors_et_al
 
-    def set_cut_short(self, names: list[Name]) -> None:
+    def set_cut_short(self, names: list[Name], is_so: bool = True) -> None:
         if names is self.editors:
-            self.editors_et_al = True
+            self.editors_et_al = is_so
         elif names is self.authors:
-            self.et_al = True
+            self.et_al = is_so
 
 
 FIELDS = {

@@ -36,14 +36,20 @@ def assemble_reference(text: str, stretches: list[Stretch]) -> Reference:
                 _add_name(reference, (category, own[0][0], own[-1][1], own, confidence))
         else:
             _add_name(reference, stretch)
+    derive_fields(reference)
+    return reference
+
+
+def derive_fields(reference: Reference) -> None:
+    """Add what one field says of another."""
     if date := reference.date:
         reference.year = year = reference.year or date[:4]
-        if date[:4] not in text and date[2:4] == year[2:]:  # Only the year shows the century.
+        # Only the year shows the century.
+        if date[:4] not in reference.text and date[2:4] == year[2:]:
             reference.date = year + date[4:]
     if url := reference.url:
         reference.doi = reference.doi or (doi_in(url) if "doi.org/" in url else None)
         reference.arxiv = reference.arxiv or (arxiv_in(url) if "arxiv.org/" in url else None)
-    return reference
 
 
 def _add_name(reference: Reference, stretch: Stretch) -> None:

@@ -1,4 +1,4 @@
-"""Span JSONL in Prodigy's format. The answers of `review` are the same, with two keys more."""
+"""Span JSONL in Prodigy's format. The answers of `review` are the same, with a few keys more."""
 
 import io
 import json
@@ -12,6 +12,7 @@ from ...plumbing.json_text import json_line
 from ...plumbing.plain_text import read_text
 from ...records.labelled import LabelledText, Mark
 from ...records.labels import ALL_LABELS
+from ...records.reference import WORK_TYPES
 
 VERSION = 1
 _INSIDE_WORD = re.compile(r"[\w\u0300-\u036f]{2}")
@@ -21,16 +22,31 @@ class Task(NamedTuple):
     labelled: LabelledText
     answer: str = "accept"
     is_ours: bool = True  # It says itself which labels are complete.
+    instead: tuple[str, ...] = ()  # the texts that a split or a join has made of this one
 
     def to_line(self) -> bytes:
-        record = {
+        record: dict[str, Any] = {
             "text": self.labelled.text,
             "spans": [mark._asdict() for mark in self.labelled.marks],
             "answer": self.answer,
             "complete": sorted(self.labelled.complete),
             "version": VERSION,
         }
+        if len(self.labelled.types) == 1:
+            [record["type"]] = self.labelled.types
+        if self.instead:
+            record["instead"] = self.instead
         return json_line(record)
+
+    @staticmethod
+    def from_line(line: bytes | str) -> "Task":
+        try:
+            return _task(json.loads(line))
+        except BAD_RECORD as error:
+            raise AuthxError(
+                'expected JSON with "text" and "spans", each span with "start", "end" and "label" '
+                f"({type(error).__name__}: {error})."
+            ) from None
 
 
 def read_tasks(path: Path) -> list[Task]:
@@ -38,12 +54,9 @@ def read_tasks(path: Path) -> list[Task]:
     for number, line in enumerate(io.StringIO(read_text(path), newline=None), 1):
         try:
             if line.strip():
-                tasks.append(_task(json.loads(line)))
-        except BAD_RECORD as error:
-            raise AuthxError(
-                f'{path}, line {number}: expected JSON with "text" and "spans", each span with '
-                f'"start", "end" and "label" ({type(error).__name__}: {error}).'
-            ) from None
+                tasks.append(Task.from_line(line))
+        except AuthxError as error:
+            raise AuthxError(f"{path}, line {number}: {error}") from None
     return tasks
 
 
@@ -61,7 +74,10 @@ def _task(record: dict[str, Any]) -> Task:
     if any(not 0 <= start <= end <= len(text) for start, end, _ in marks):
         raise ValueError("a span lies outside its text")
     complete = frozenset(record["complete"]) if is_ours else ALL_LABELS
-    return Task(LabelledText(text, marks, complete), _answer(record), is_ours)
+    # Other programs have keys of these names too, with their own meanings.
+    types = frozenset(own for own in WORK_TYPES if own == record.get("type"))
+    instead = tuple(map(str, record.get("instead") or ())) if is_ours else ()
+    return Task(LabelledText(text, marks, complete, types=types), _answer(record), is_ours, instead)
 
 
 def _misfits(text: str, marks: tuple[Mark, ...]) -> int:

@@ -1,0 +1,123 @@
+"""Keep inherited names true when a record, or the one before it, is corrected."""
+
+from ...records.reference import Name, Reference
+from ...words.kinds import Kind, kinds_of
+from ...words.tokens import Tokens
+from .inheritance import (
+    EDITED,
+    LEADING_DASHES,
+    SINGULAR,
+    Earlier,
+    earlier_in,
+    insert_inherited,
+)
+
+Span = tuple[int, int]
+
+
+def repeated_words(reference: Reference) -> dict[str, Span]:
+    """For each role that has one, where its "ders." is printed. A record does not keep that."""
+    heirs = {
+        role: next(name for name in names if name.inherited)
+        for role, names in reference.roles()
+        if any(name.inherited for name in names)
+    }
+    if any(name.span for name in heirs.values()):  # They have not been resolved yet.
+        return {role: name.span for role, name in heirs.items() if name.span}
+    roles = list(heirs)[bool(LEADING_DASHES.match(reference.text)) :]
+    words = _unmarked_repeats(reference) if roles else []
+    if len(words) == len(roles):
+        return dict(zip(roles, words, strict=True))
+    placed = {role_at(reference, word): word for word in reversed(words)}
+    return {role: placed[role] for role in roles if role in placed}
+
+
+def role_at(reference: Reference, word: Span) -> str:
+    """That of a "ders." there, by what stands around it."""
+    if EDITED.match(reference.text[word[1] :].lstrip(".,: ")):
+        return "editor"
+    follows_title = any(end <= word[0] and label == "TITLE" for _, end, label in reference.spans)
+    return "container_author" if follows_title else "author"
+
+
+def inherit_at(reference: Reference, role: str, word: Span, previous: Reference | None) -> bool:
+    """Let this word or dash stand for names in a role's list. False if there are none."""
+    names, earlier = _list(reference, role), _source(reference, role, previous)
+    if not earlier.names:
+        return False
+    names[:] = [name for name in names if not name.inherited]
+    if reference.text[slice(*word)].lower().startswith(SINGULAR):
+        earlier = Earlier(earlier.names[:1])
+    at = sum(bool(name.span and name.span < word) for name in names)
+    insert_inherited(reference, names, at, earlier)
+    return True
+
+
+def disinherit(reference: Reference, role: str, is_cut_short: bool) -> None:
+    """`is_cut_short` says so of the names that remain."""
+    names = _list(reference, role)
+    if any(name.inherited for name in names):
+        names[:] = [name for name in names if not name.inherited]
+        reference.set_cut_short(names, is_cut_short)
+
+
+def follow(
+    reference: Reference,
+    old: Reference,
+    old_previous: Reference | None,
+    previous: Reference | None,
+) -> None:
+    """Where `old` stood for names of its own or of `old_previous`, stand for what those are now."""
+    for role, names in reference.roles():
+        was, now = _source(old, role, old_previous), _source(reference, role, previous)
+        if _printed(was.names) == _printed(now.names) and was.is_cut_short == now.is_cut_short:
+            continue
+        heirs = [name for name in names if name.inherited]
+        if heirs and _printed(heirs) == _printed(was.names[: len(heirs)]):
+            word = repeated_words(reference).get(role)
+            is_singular = word and reference.text[slice(*word)].lower().startswith(SINGULAR)
+            # Beside printed names, each dash is one person.
+            if is_singular or len(heirs) < len(was.names) or (not word and names != heirs):
+                now = Earlier(now.names[: len(heirs)])
+            if _printed(heirs) != _printed(now.names) or was.is_cut_short != now.is_cut_short:
+                at = names.index(heirs[0])
+                disinherit(reference, role, reference.is_cut_short(names) and not was.is_cut_short)
+                insert_inherited(reference, names, at, now, heirs[0].confidence or 1.0)
+        elif not heirs and not was.names and (word := _waiting(reference, role, previous)):
+            inherit_at(reference, role, word, previous)
+
+
+def _waiting(reference: Reference, role: str, previous: Reference | None) -> Span | None:
+    """A word or dash that has stood for nobody, since there were no names before it."""
+    words = _unmarked_repeats(reference)
+    dashes = LEADING_DASHES.match(reference.text)
+    is_printed = any(name.span for name in earlier_in(previous).names)
+    is_bullet = previous and is_printed and LEADING_DASHES.match(previous.text)
+    if dashes and not is_bullet and not reference.authors:
+        words.insert(0, dashes.span(1))
+    return next((word for word in words if role_at(reference, word) == role), None)
+
+
+def _unmarked_repeats(reference: Reference) -> list[Span]:
+    tokens = Tokens([reference.text])
+    starts, ends = (column[kinds_of(tokens) == Kind.REPEATED].tolist() for column in tokens.spans())
+    return [
+        (start, end)
+        for start, end in zip(starts, ends, strict=True)
+        if not any(first <= start < last for first, last, _ in reference.spans)
+        # "Ebd." stands for a work.
+        and not reference.text[start:end].lower().startswith(("ebd", "ibid"))
+    ]
+
+
+def _source(reference: Reference, role: str, previous: Reference | None) -> Earlier:
+    is_own = role != "author" and reference.authors
+    return earlier_in(reference if is_own else previous)
+
+
+def _list(reference: Reference, role: str) -> list[Name]:
+    return dict(reference.roles())[role]
+
+
+def _printed(names: list[Name]) -> list[tuple[str | None, ...]]:
+    return [(name.family, name.given, name.suffix, name.literal) for name in names]
