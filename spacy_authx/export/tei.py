@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import count
 from typing import Any, BinaryIO
 
@@ -27,6 +28,7 @@ _PLACED = (
     *_IDENTIFIERS,
 )  # fmt: skip
 _SCHEMELESS = re.compile(r"^(?=[\w-]+\.)")  # Such a target would be relative.
+_HYPHEN = re.compile(r"\.? ?([-‐‑–]) ?")
 _BODY = "<body><div><p/></div></body>"  # The schema wants one before the back matter.
 
 
@@ -55,12 +57,17 @@ def _write_division(xml: Any, result: Result, numbers: Iterator[int]) -> None:
         if result.references:
             with xml.element("listBibl"):
                 for reference in result.references:
-                    xml.write("\n", _structure(reference, next(numbers)))
+                    xml.write("\n", structure_of(reference, next(numbers)))
     xml.write("\n")
 
 
-def _structure(reference: Reference, number: int) -> Any:
-    root = etree.Element("biblStruct", {_ID: f"b{number}"})
+def structure_of(reference: Reference, number: int | None, *, as_grobid: bool = False) -> Any:
+    """A biblStruct. `as_grobid` keeps to what GROBID's clients expect, where TEI allows more."""
+    notes = filled_fields(reference, but=_PLACED)
+    if as_grobid:
+        reference, set_aside = _without_the_misread(reference)
+        notes |= set_aside
+    root = etree.Element("biblStruct", {} if number is None else {_ID: f"b{number}"})
     for attribute, value in (("type", reference.type), ("n", reference.label)):
         if value:
             root.set(attribute, printable(value))
@@ -68,8 +75,9 @@ def _structure(reference: Reference, number: int) -> Any:
     is_part = reference.type in PARTS_OF_WORKS or bool(container and reference.title)
     work = etree.SubElement(root, "analytic" if is_part else "monogr")
     _add(work, "title", reference.title, level="a" if is_part else "m", type="main")
-    for name in reference.authors:
-        _add_name(work, "author", name)
+    if as_grobid and not (reference.title or (container and not is_part)):
+        etree.SubElement(work, "title")
+    _add_names(work, "author", reference.authors, as_grobid)
     for field, kind in _IDENTIFIERS.items():
         _add(work, "idno", getattr(reference, field), type=kind)
     if reference.url:
@@ -79,12 +87,11 @@ def _structure(reference: Reference, number: int) -> Any:
         whole, "title", container, level="j" if reference.type in ("article", "newspaper") else "m"
     )
     _add(whole, "idno", reference.isbn, type="ISBN")
-    for name in reference.container_authors:
-        _add_name(whole, "author", name)
-    for name in reference.editors:
-        _add_name(whole, "editor", name)
-    for name in reference.translators:
-        _add_name(whole, "editor", name, role="translator")
+    _add_names(whole, "author", reference.container_authors, as_grobid)
+    _add_names(whole, "editor", reference.editors, as_grobid)
+    _add_names(whole, "editor", reference.translators, as_grobid, role="translator")
+    if as_grobid:
+        _add_institution(whole, reference.authors)
     _add(whole, "edition", reference.edition)
     _add_imprint(whole, reference)
     if series or reference.series_number:
@@ -92,10 +99,33 @@ def _structure(reference: Reference, number: int) -> Any:
         _add(holder, "title", series, level="s")
         _add(holder, "biblScope", reference.series_number, unit="volume")
     _add(root, "citedRange", reference.locator)
-    for field, value in filled_fields(reference, but=_PLACED).items():
+    for field, value in notes.items():
         _add(root, "note", value, type=field)
     _add(root, "note", reference.text, type="raw_reference")
     return root
+
+
+def _without_the_misread(reference: Reference) -> tuple[Reference, dict[str, str]]:
+    """Clients take any `author`, `editor` or `date` for the work's own, so these become notes."""
+    notes = {
+        "translator": "; ".join(map(Name.inverted, reference.translators)),
+        "container_author": "; ".join(map(Name.inverted, reference.container_authors)),
+        "original_year": reference.original_year or "",
+        "accessed": reference.accessed or "",
+    }
+    rest = replace(
+        reference, translators=[], container_authors=[], original_year=None, accessed=None
+    )
+    rest.volume = rest.volume or rest.series_number  # They look for it in the imprint.
+    return rest, notes
+
+
+def _add_institution(parent: Any, authors: list[Name]) -> None:
+    """grobid-tei-xml drops an author that is no person, but reads this as the `institution`."""
+    if bodies := "; ".join(name.literal for name in authors if name.literal):
+        statement = etree.SubElement(parent, "respStmt")
+        _add(statement, "resp", "author")
+        _add(statement, "orgName", bodies)
 
 
 def _add_imprint(parent: Any, reference: Reference) -> None:
@@ -115,15 +145,40 @@ def _add_imprint(parent: Any, reference: Reference) -> None:
         etree.SubElement(imprint, "date")
 
 
-def _add_name(parent: Any, tag: str, name: Name, **attributes: str) -> None:
-    holder = etree.SubElement(parent, tag, attributes)
+def _add_names(
+    parent: Any, tag: str, names: list[Name], as_grobid: bool, **attributes: str
+) -> None:
+    for name in names:
+        if as_grobid and tag == "editor" and name.literal:
+            _add(parent, tag, name.literal, **attributes)
+        else:
+            etree.SubElement(parent, tag, attributes).append(name_of(name, as_grobid=as_grobid))
+
+
+def name_of(name: Name, *, as_grobid: bool = False) -> Any:
+    """A persName, or a body's orgName."""
     if name.literal:
-        _add(holder, "orgName", name.literal)
-        return
-    person = etree.SubElement(holder, "persName")
-    _add(person, "forename", name.given, type="first")
+        body = etree.Element("orgName", {"type": "collaboration"} if as_grobid else {})
+        body.text = printable(name.literal)
+        return body
+    person = etree.Element("persName")
+    first, *middle = (_forenames(name) if as_grobid else []) or [name.given or ""]
+    _add(person, "forename", first, type="first")
+    _add(person, "forename", " ".join(middle), type="middle")
     _add(person, "surname", name.family)
     _add(person, "genName", name.suffix)
+    return person
+
+
+def _forenames(name: Name) -> list[str]:
+    """Without stops: "B.M." and "BM" are two, and "H.-J." is one."""
+    # In "LEE, ANN", capitals do not show that these are initials.
+    most_initials = 2 if (name.family or "").isupper() else 3
+    forenames: list[str] = []
+    for word in _HYPHEN.sub(r"\1", name.given or "").replace(".", " ").split():
+        are_initials = word.isalpha() and word.isupper() and len(word) <= most_initials
+        forenames += word if are_initials else [word]
+    return forenames
 
 
 def _add(parent: Any, tag: str, text: str | None, **attributes: str) -> None:
