@@ -8,15 +8,14 @@ from typing import TYPE_CHECKING, Any, BinaryIO, TypeAlias, cast
 
 from .batch.job import Job
 from .errors import AuthxError
-from .export.index_formats import index_outputs, write_collection
-from .export.json_lines import write as write_json_lines
+from .export.index_formats import index_outputs, write_index
 from .extraction.model_files import choose_model
 from .index.adding import Added, add_files, add_results
 from .index.linking import authority as authorities
 from .index.linking import catalogue as catalogues
 from .index.matching.model import packaged_model
 from .index.person_counts import persons_in
-from .index.rows import CitingPaper, Collection, Member, Person, Work
+from .index.rows import CitingPaper, Member, Person, Work
 from .index.store import decisions, removing
 from .index.store.annotated import Links, members_of, results_in
 from .index.store.changes import Changes
@@ -25,7 +24,7 @@ from .index.store.database import reading, writing
 from .index.store.ids import resolve
 from .index.work_counts import works_and_papers
 from .plumbing.plain_text import printable
-from .plumbing.replacing import replacing, require_apart
+from .plumbing.replacing import real_path, replacing, require_apart
 from .readers.read_options import ReadOptions
 from .records.result import Result
 
@@ -62,7 +61,7 @@ class Index:
                 else:
                     yield item if isinstance(item, Result) else _result_of(item, number)
 
-        job = Job(choose_model(model), reading=ReadOptions(**options))
+        job = Job(choose_model(model), reading=ReadOptions(**options), context=True)
         add_results(self.path, results(), added)
         if paths:
             add_files(self.path, paths, job, jobs, added)
@@ -117,7 +116,7 @@ class Index:
 
     def papers(self, top: int | None = None) -> list[CitingPaper]:
         with reading(self.path) as database:
-            return works_and_papers(database, Links(database))[1][:top]
+            return works_and_papers(database, Links(database), top=1)[1][:top]
 
     def show(self, id: str) -> list[Member]:
         """The references to a work, or those that name a person."""
@@ -140,23 +139,14 @@ class Index:
     ) -> None:
         """To a file, in a format or in that of its extension, or to a binary stream."""
         file = Path(path) if isinstance(path, str | PathLike) else None
-        outputs, collection = index_outputs(format, file, network), None
-        if (outputs[0][0], min_weight, top) != ("jsonl", 1, None):
-            collection = self._collection()
-        for name, own in outputs:
-            require_apart(own, [self.path])
-            with replacing(own) if own else nullcontext(cast(BinaryIO, path)) as stream:
-                if collection is None:
-                    write_json_lines(self.results(), stream)
-                else:
-                    options: dict[str, Any] = {"min_weight": min_weight, "top": top}
-                    write_collection(collection, name, stream, network=network, **options)
-
-    def _collection(self) -> Collection:
+        outputs = index_outputs(format, file, network)
         with reading(self.path) as database:
-            links = Links(database)
-            works, papers = works_and_papers(database, links)
-            return Collection(works, persons_in(database, links), papers)
+            for name, own in outputs:
+                require_apart(own, [self.path])
+                with replacing(own) if own else nullcontext(cast(BinaryIO, path)) as stream:
+                    write_index(
+                        database, name, stream, network=network, min_weight=min_weight, top=top
+                    )
 
 
 def _flat(arguments: Iterable[Any]) -> Iterator[Any]:
@@ -175,4 +165,4 @@ def _result_of(doc: Any, number: int) -> Result:
 
 
 def _origin(file: Path) -> str:
-    return printable(str(file.absolute().resolve()))
+    return printable(str(real_path(file)))

@@ -1,9 +1,10 @@
 """Each format, read back by an independent reader."""
 
+import base64
 import csv
+import gzip
 import io
 import json
-import os
 import re
 import shutil
 import subprocess
@@ -130,33 +131,17 @@ def test_csv_has_a_row_for_each_name_and_no_formula(saved):
     assert (rows[-1]["source"], rows[-1]["status"]) == ("b.pdf", "no_text")
 
 
-@pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
-def test_the_view_in_a_browser(saved, tmp_path):
-    doubtful = Reference(
-        "😀 Ost, Uta (1990)",
-        7,
-        authors=[Name("Ost", "Uta", confidence=0.4, span=(2, 10))],
-        spans=[(2, 10, "AUTHOR")],
-    )
-    page = saved("a.html", [*RESULTS, Result("c.pdf", references=[doubtful] + [CHAPTER] * 50_000)])
-    flags = "--headless --disable-gpu --no-first-run --disable-background-networking --disable-component-update".split()
-    flags += ["--no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0) + [
-        f"--user-data-dir={tmp_path}/profile"
-    ]
-
-    def shown():
-        done = subprocess.run(
-            ["chromium", *flags, "--dump-dom", page.as_uri()], capture_output=True, timeout=90
-        )
-        return done.stdout.decode().partition('<script type="application/json"')[0]
-
-    body = shown()
-    assert "50,004 references" in body and body.count('class="reference"') < 300
-    assert "&lt;/script&gt;&lt;b onclick=x&gt;&amp;amp;" in body and "von Beyme, Klaus" in body
-    assert re.search(r'p\. 7</span>😀 <mark class="doubtful"[^>]*>Ost, Uta</mark>', body)
-    with page.open("a") as stream:
-        stream.write('<script>byId("search").value = "OST 1990"; byId("search").oninput()</script>')
-    assert shown().count('class="reference"') == 1
+@pytest.mark.parametrize("format", ["bibtex", "ris", "csl-json", "csv"])
+def test_the_entries_in_the_static_view_make_up_each_export(format, saved):
+    """tests/page has the view in a browser."""
+    results = [RESULTS[0], Result("c.pdf", references=[CHAPTER] * 600)]
+    page = saved("a.html", results).read_text("utf-8")
+    data = json.loads(re.search(r'id="data">(.*?)</script>', page, re.DOTALL)[1])
+    chunks = (json.loads(gzip.decompress(base64.b64decode(own))) for own in data["references"])
+    frame = data["formats"][format]
+    entries = frame["separator"].join(own["entries"][format] for chunk in chunks for own in chunk)
+    wanted = saved("a" + frame["suffix"], results).read_bytes().decode()
+    assert (frame["head"] + entries + frame["tail"]).split() == wanted.split()
 
 
 @pytest.mark.parametrize("extension", ["jsonl", "csv", "json", "bib", "ris", "xml", "html"])

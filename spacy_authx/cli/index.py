@@ -59,8 +59,9 @@ def add(
     reading = ReadOptions(
         reader, ocr, ocr_languages, password, max_megabytes, max_pages, max_line_length
     )
+    chosen = choose_model(model)
     job = Job(
-        choose_model(model), "auto", reading, timeout=timeout, max_memory=max_memory, bert=bert
+        chosen, reading=reading, timeout=timeout, max_memory=max_memory, bert=bert, context=True
     )
     added = Added()
     try:

@@ -4,7 +4,8 @@ import csv
 import io
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from operator import attrgetter
+from itertools import groupby, islice
+from operator import attrgetter, itemgetter
 from typing import Any, BinaryIO
 
 from ..records.reference import FIELDS, Reference
@@ -24,6 +25,7 @@ COLUMNS = (
 )  # fmt: skip
 # A longer cell stands in its reference's first row only. Else 3,000 authors would take 150 MB.
 MAX_REPEATED = 2000
+CHUNK = 100  # rows
 _FORMULA = frozenset("=+-@\t\r\n＝＋－＠")
 _of_name, _of_reference = attrgetter(*_NAME), attrgetter(*_MAIN, "confidence", *_FURTHER)
 
@@ -39,18 +41,27 @@ def write_with_commas(results: Iterable[Result], stream: BinaryIO) -> None:
 def write_table(
     header: Iterable[str], rows: Iterable[Iterable[Any]], stream: BinaryIO, separator: str
 ) -> None:
+    stream.write(head(header, separator).encode())
+    rows = iter(rows)
+    while lines := _lines(islice(rows, CHUNK), separator):
+        stream.write(lines.encode(errors="backslashreplace"))
+
+
+def head(header: Iterable[str] = COLUMNS, separator: str = ";") -> str:
+    return "\ufeff" + _lines([header], separator)  # Excel needs the mark to read UTF-8.
+
+
+def rows_by_reference(result: Result) -> Iterator[str]:
+    return (_lines(rows, ";") for _, rows in groupby(_rows(result), itemgetter(1)))
+
+
+def _lines(rows: Iterable[Iterable[Any]], separator: str) -> str:
     """Where Excel expects semicolons, it expects decimal commas too."""
-    decimal_mark = "," if separator == ";" else "."
-    stream.write("\ufeff".encode())  # Excel needs it to read UTF-8.
-    text = io.TextIOWrapper(stream, "utf-8", "backslashreplace", newline="")
-    try:
-        table = csv.writer(text, delimiter=separator)
-        table.writerow(header)
-        table.writerows(
-            [None if cell is None else _shown(cell, decimal_mark) for cell in row] for row in rows
-        )
-    finally:
-        text.detach()
+    decimal_mark, text = "," if separator == ";" else ".", io.StringIO()
+    csv.writer(text, delimiter=separator).writerows(
+        [None if cell is None else _shown(cell, decimal_mark) for cell in row] for row in rows
+    )
+    return text.getvalue()
 
 
 def no_formula(cell: str) -> str:

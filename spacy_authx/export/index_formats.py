@@ -9,18 +9,21 @@ from ..errors import AuthxError
 
 if TYPE_CHECKING:
     from ..index.rows import Collection
+    from ..index.store.database import Database
 
 
 class IndexFormat(NamedTuple):
     suffixes: tuple[str, ...]
     aliases: tuple[str, ...] = ()  # in small letters, without hyphens
-    module: str | None = None  # in this folder, imported on first use
+    module: str | None = None  # in this folder, imported on first use. Else see `write_index`.
     function: str = "write"
     is_network: bool = False  # Its function takes a `Network`, and not a `Collection`.
 
 
 INDEX_FORMATS = {
-    "jsonl": IndexFormat((".jsonl", ".ndjson"), ("jsonlines",)),  # The index writes this itself.
+    "jsonl": IndexFormat((".jsonl", ".ndjson"), ("jsonlines",)),
+    "html": IndexFormat((".html", ".htm")),
+    "labels": IndexFormat((), ("corrections",)),
     "csl-json": IndexFormat((".json", ".csl"), ("zotero",), "bibliography", "write_csl"),
     "bibtex": IndexFormat((".bib", ".bibtex"), ("biblatex",), "bibliography", "write_bibtex"),
     "ris": IndexFormat((".ris",), ("endnote", "citavi"), "bibliography", "write_ris"),
@@ -86,6 +89,36 @@ def index_outputs(
     return [(f"{format}-{part}", path.with_name(f"{stem}-{part}.csv")) for part in ("meta", "cits")]
 
 
+def write_index(
+    database: "Database",
+    format: str,
+    stream: BinaryIO,
+    *,
+    network: str | None = None,
+    min_weight: int = 1,
+    top: int | None = None,
+) -> None:
+    """Of a format that `index_outputs` has chosen."""
+    from ..index.collecting import collection_in
+    from ..index.store.annotated import results_in
+    from ..index.store.corrected import labels_in
+    from . import html, json_lines
+
+    if INDEX_FORMATS[format].module:
+        collection = collection_in(database)
+        write_collection(
+            collection, format, stream, network=network, min_weight=min_weight, top=top
+        )
+    elif min_weight != 1 or top is not None:
+        raise _no_network(format)
+    elif format == "html":
+        html.write_view(database, stream)
+    elif format == "labels":
+        stream.writelines(labels_in(database))
+    else:
+        json_lines.write(results_in(database), stream)
+
+
 def write_collection(
     collection: "Collection",
     format: str,
@@ -101,7 +134,9 @@ def write_collection(
     if not row.is_network and (min_weight != 1 or top is not None):
         raise _no_network(format)
     if not row.module:
-        raise AuthxError(_TWO_TABLES if format == "opencitations" else "Only an index has jsonl.")
+        raise AuthxError(
+            _TWO_TABLES if format == "opencitations" else f"Only an index has {format}."
+        )
     write = getattr(import_module(f".{row.module}", __package__), row.function)
     if row.is_network:
         from ..index.networks import build_network

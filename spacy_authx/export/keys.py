@@ -18,9 +18,9 @@ _NUMBERS = re.compile(r"\d+|\b[IVX]{2,}\b")
 Chunk = list[tuple[str, Reference]]
 
 
-def keyed_chunks(results: Iterable[Result]) -> Iterator[Chunk]:
+def keyed_chunks(results: Iterable[Result], uses: Counter[str] | None = None) -> Iterator[Chunk]:
     """The references, a few hundred at a time. A work that is cited again gets "-2" and so on."""
-    uses: Counter[str] = Counter()
+    uses = Counter() if uses is None else uses
     for result in results:
         keyed = ((_numbered(_key_as_printed(own), uses), own) for own in result.references)
         while chunk := list(islice(keyed, CHUNK)):

@@ -1,9 +1,9 @@
 """The persons and bodies of an index, counted and ranked. Of a paper's copies, one counts."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Iterator
 from itertools import groupby
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
 from ..errors import is_failure
@@ -14,7 +14,7 @@ from .rows import Person
 from .store.annotated import COUNTED, IS_CITATION, OWN_AUTHORS, Links
 from .store.changes import Changes
 from .store.clusters import settle
-from .store.database import Database, scratch
+from .store.database import Database, among, scratch
 from .store.ids import PERSON
 
 
@@ -54,24 +54,41 @@ def persons_in(database: Database, links: Links) -> list[Person]:
     )
     persons = []
     for number, names in groupby(map(_Named._make, rows), attrgetter("person")):
-        person = _person(sorted(names), authors)
-        if link := links.persons.get(number):
-            person.gnd, person.orcid, person.link_confidence = link
-        persons.append(person)
+        own = sorted(names)
+        counts = Counter((name.family, name.given, name.suffix, name.literal) for name in own)
+        persons.append(_counted(_spelled(number, counts, links), own, authors))
     return sorted((person for person in persons if person.name), key=_place)
 
 
-def _person(names: list[_Named], authors: set[tuple[int, int]]) -> Person:
-    counts = Counter((own.family, own.given, own.suffix, own.literal) for own in names)
+def named_persons(
+    database: Database, links: Links, only: Collection[int] | None = None
+) -> Iterator[Person]:
+    """The same persons in no order and without their counts, which is much quicker."""
+    rows = database.execute(
+        f"""SELECT person, family, given, suffix, literal FROM names JOIN refs ON refs.id = ref
+        WHERE role < 2 AND {COUNTED} AND {among("person", only)} ORDER BY person"""
+    )
+    for number, names in groupby(rows, itemgetter(0)):
+        if (person := _spelled(number, Counter(row[1:] for row in names), links)).name:
+            yield person
+
+
+def _spelled(number: int, counts: Counter[tuple[str, str, str, str]], links: Links) -> Person:
     spellings = sorted(
         counts,
         key=lambda own: (spelling_rank(own[0] or own[3], own[1], counts[own]), own),
         reverse=True,
     )
     family, given, _, literal = spellings[0]
-    person = Person(PERSON.id(names[0].person), *particles_first(family, given), literal)
+    person = Person(PERSON.id(number), *particles_first(family, given), literal)
     person.forms = [", ".join(filter(None, spelling)) for spelling in spellings]
     person.ambiguous = not literal and given_names(given).are_initials
+    if link := links.persons.get(number):
+        person.gnd, person.orcid, person.link_confidence = link
+    return person
+
+
+def _counted(person: Person, names: list[_Named], authors: set[tuple[int, int]]) -> Person:
     person.works = len({own.work for own in names})
     # One who both wrote a chapter and edited its book counts once, as its author.
     citations = {own.ref: own for own in reversed(names) if own.is_citation}.values()

@@ -1,6 +1,7 @@
 """The works and the papers of an index, counted and ranked. Of a paper's copies, one counts."""
 
 from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 from operator import attrgetter
 
@@ -26,13 +27,8 @@ def works_and_papers(
         least = sorted(map(_counts, works.values()))[top - 1]
         wanted = {number for number, work in works.items() if _counts(work) <= least}
         wanted.update(WORK.number(paper.work.id) for paper in papers)
-    condition = f"WHERE work IN {LISTED} AND {COUNTED} ORDER BY work"
-    references = annotated(database, links, condition, listed(wanted))
-    for id, same in groupby(references, attrgetter("work")):
-        number = WORK.number(id)
-        works[number].reference = consensus_of(list(same))
-        if (link := links.records.get(number)) and link.also:
-            works[number].reference.doi = link.also
+    for number, reference in described_works(database, links, wanted):
+        works[number].reference = reference
     for paper in papers:
         if paper.work.reference.text.startswith(UNTITLED):
             paper.work.reference.text = paper.source
@@ -40,6 +36,19 @@ def works_and_papers(
         sorted((works[number] for number in wanted), key=_place)[:top],
         sorted(papers, key=lambda own: (_counts(own.work), own.source)),
     )
+
+
+def described_works(
+    database: Database, links: Links, works: Iterable[int]
+) -> Iterator[tuple[int, Reference]]:
+    """Each with its best-supported fields, unless only the copies of papers have it."""
+    condition = f"WHERE work IN {LISTED} AND {COUNTED} ORDER BY work"
+    references = annotated(database, links, condition, listed(works))
+    for id, same in groupby(references, attrgetter("work")):
+        number, reference = WORK.number(id), consensus_of(list(same))
+        if (link := links.records.get(number)) and link.also:
+            reference.doi = link.also
+        yield number, reference
 
 
 def _counted(database: Database) -> tuple[dict[int, Work], list[CitingPaper]]:

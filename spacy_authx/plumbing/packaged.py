@@ -7,6 +7,7 @@ TAGGER_FILE, LEXICON_FILE, SEGMENTER_FILE = "tagger.zip", "lexicon.zip", "segmen
 SEGMENTER_LEXICON_FILE, ADAPTER_FILE = "segmenter-lexicon.zip", "adapter.zip"
 INDEX_FILE = "index.zip"
 
+PAGE = _PACKAGE / "page"
 WEIGHTS = _PACKAGE / "data"
 # Pipelines of format 1 used the packaged lexicon and segmenter without storing them, so those of
 # that time stay in the package for good.

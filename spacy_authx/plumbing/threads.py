@@ -2,24 +2,28 @@
 
 import gc
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import TypeVar
 
 Item = TypeVar("Item")
-Value = TypeVar("Value")
 MAX_THREADS = 4  # Each holds a chunk in memory, and Python's share does not spread.
 
 
-def in_threads(function: Callable[[Item], Value], items: Iterable[Item]) -> list[Value]:
-    items = list(items)
+def available_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def in_threads(function: Callable[[Item], None], items: Sequence[Item]) -> None:
     if len(items) < 2:
-        return list(map(function, items))
+        for item in items:
+            function(item)
+        return
     from threadpoolctl import threadpool_limits
 
-    with threadpool_limits(1), ThreadPoolExecutor(min(os.cpu_count() or 1, MAX_THREADS)) as pool:
-        return list(pool.map(function, items))
+    with threadpool_limits(1), ThreadPoolExecutor(min(available_cores(), MAX_THREADS)) as pool:
+        list(pool.map(function, items))  # It raises what a thread has raised.
 
 
 def slices(length: int, size: int) -> list[slice]:

@@ -61,6 +61,11 @@ def from_line(line: bytes) -> Result:
     return result
 
 
+def head_of_line(line: bytes) -> Result:
+    """Of a line that `to_line` wrote, without its references and mentions."""
+    return from_line(line.partition(b', "references": [')[0] + b', "references": []}')
+
+
 def renamed(line: str, source: str, folder: str | None) -> bytes:
     """A saved line with another source. Keys that we do not know stay."""
     place = {"source": source, "folder": folder} if folder else {"source": source}

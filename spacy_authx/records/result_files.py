@@ -18,9 +18,12 @@ def read_results(path: Path) -> Iterator[Result]:
 
 
 def read_file(
-    file: Path, content: bytes | None = None, *, may_be_torn: bool = False
+    file: Path, content: Path | bytes | None = None, *, may_be_torn: bool = False
 ) -> Iterator[Result]:
-    """A torn line is a last one that a kill or a full disk has cut. A pipe has its `content`."""
+    """A torn line is a last one that a kill or a full disk has cut.
+
+    A pipe or an upload has its `content`, and `file` only names it.
+    """
     for number, line in saved_lines(file, content):
         try:
             result = from_line(line.encode())
@@ -38,7 +41,7 @@ def read_file(
         yield result
 
 
-def saved_lines(file: Path, content: bytes | None = None) -> Iterator[tuple[int, str]]:
+def saved_lines(file: Path, content: Path | bytes | None = None) -> Iterator[tuple[int, str]]:
     """The lines that are not blank, with their numbers. A bad byte spoils only its own line."""
     with naming(file), opened(file if content is None else content) as stream:
         # PowerShell saves a redirected output as UTF-16.

@@ -9,6 +9,7 @@ from itertools import islice
 import numpy as np
 
 from ...names.persons import given_names
+from ...names.sources.gnd import Fact
 from ...records.reference import Name
 from ..matching.model import IndexModel
 from ..persons.signatures import BODY, block_of, initial_in
@@ -23,7 +24,6 @@ from .authority_evidence import (
     persons_among,
 )
 
-Fact = tuple[str, str, str]  # an id, a kind and a value, as `read_authority` gives them
 CHUNK = 100_000
 MIN_CONFIDENCE = 0.85
 PERSONS = 2000  # whose candidates are in memory together

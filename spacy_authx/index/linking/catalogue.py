@@ -70,6 +70,7 @@ def link_catalogue(
     stated = "SELECT block FROM name_links JOIN names ON id = name WHERE origin = ? AND is_stated"
     changes.stale.blocks.update(column(database, stated, origin))
     database.execute("DELETE FROM name_links WHERE origin = ? AND is_stated", (origin,))
+    _forget_descriptions(changes, origin)
     database.execute("DELETE FROM record_links WHERE origin = ?", (origin,))
     refs = database.execute(f"SELECT id, form FROM refs WHERE form IN {LISTED}", (listed(best),))
     for ref, form in refs.fetchall():
@@ -80,6 +81,16 @@ def link_catalogue(
         [ref] = column(database, "SELECT id FROM refs WHERE file = ? AND position = 0", file)
         _store(changes, ref, Match.of(record, float("inf")), origin)
     settle(changes)
+
+
+def _forget_descriptions(changes: Changes, origin: str) -> None:
+    """Of the papers that only this catalogue has described. Such a link is certain."""
+    described = """SELECT file FROM record_links JOIN refs ON id = ref
+        WHERE position = 0 AND confidence = 1 GROUP BY file HAVING min(origin = ?)"""
+    changes.database.execute(
+        f"UPDATE files SET catalogued = NULL WHERE id IN ({described})", (origin,)
+    )
+    changes.stale.papers = True
 
 
 def _store(changes: Changes, ref: int, match: Match, origin: str) -> None:

@@ -1,21 +1,19 @@
 """References as they were added, with the ids and links that the index has given them."""
 
-import zlib
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
 
 from ...plumbing.plain_text import printable
-from ...records.jsonl import from_line
 from ...records.paper import Paper
 from ...records.reference import Reference
 from ...records.result import Result
 from ..rows import Member
-from .changes import decode_record
-from .database import Database, column
+from .changes import decode_record, unpack_result
+from .database import Database, among, column
 from .ids import PERSON, REFERENCE, WORK, Named
 from .papers import UNTITLED
 
@@ -35,16 +33,30 @@ class Link(NamedTuple):
 class Links:
     """A work or a person has the link that most speaks for among its members."""
 
-    def __init__(self, database: Database) -> None:
-        self._database = database
+    def __init__(
+        self,
+        database: Database,
+        works: Collection[int] | None = None,
+        persons: Collection[int] | None = None,
+    ) -> None:
+        """Of these works and persons, or else of all."""
+        self._database, self._works, self._persons = database, works, persons
+
+    @classmethod
+    def of_refs(cls, database: Database, refs: Collection[int]) -> "Links":
+        works = column(database, f"SELECT DISTINCT work FROM refs WHERE {among('id', refs)}")
+        persons = column(database, f"SELECT DISTINCT person FROM names WHERE {among('ref', refs)}")
+        return cls(database, works, persons)
 
     @cached_property
     def records(self) -> dict[int, Link]:
-        return self._best("work, 0, record, doi", "record_links JOIN refs ON id = ref")
+        rows = f"record_links JOIN refs ON id = ref WHERE {among('work', self._works)}"
+        return self._best("work, 0, record, doi", rows)
 
     @cached_property
     def persons(self) -> dict[int, Link]:
-        return self._best("person, is_stated, gnd, orcid", "name_links JOIN names ON id = name")
+        rows = f"name_links JOIN names ON id = name WHERE {among('person', self._persons)}"
+        return self._best("person, is_stated, gnd, orcid", rows)
 
     def _best(self, columns: str, tables: str) -> dict[int, Link]:
         rows = self._database.execute(f"SELECT {columns}, confidence FROM {tables} ORDER BY 1, 5")
@@ -87,13 +99,33 @@ def results_in(database: Database) -> Iterator[Result]:
     """One for each paper, in the order in which they were added."""
     links = Links(database)
     for file in column(database, "SELECT id FROM files WHERE counted_as = id ORDER BY id"):
-        [line] = column(database, "SELECT line FROM results WHERE file = ?", file)
-        own, *references = annotated(database, links, "WHERE file = ? ORDER BY position", file)
-        result = from_line(zlib.decompress(line))
-        if (source := _source(database, file)) != printable(result.source):
-            result.source, result.folder = source, None
-        result.paper, result.references = Paper.of(own), references
+        yield result_of_file(database, links, file)
+
+
+def results_with(database: Database, refs: Collection[int]) -> Iterator[Result]:
+    """The papers that have these references, without their others."""
+    links = Links(database)
+    query = f"SELECT file, position FROM refs WHERE position AND {among('id', refs)} ORDER BY 1, 2"
+    for file, rows in groupby(database.execute(query), itemgetter(0)):
+        positions = [position for _, position in rows]
+        result = result_of_file(database, links, file, [0, *positions])
+        numbers: dict[int | None, int] = {position - 1: n for n, position in enumerate(positions)}
+        result.mentions = [own for own in result.mentions if own.reference in numbers]
+        for mention in result.mentions:
+            mention.reference = numbers[mention.reference]
         yield result
+
+
+def result_of_file(
+    database: Database, links: Links, file: int, positions: Collection[int] | None = None
+) -> Result:
+    condition = f"WHERE file = ? AND {among('position', positions)} ORDER BY position"
+    own, *references = annotated(database, links, condition, file)
+    result = unpack_result(database, file)
+    if (source := _source(database, file)) != printable(result.source):
+        result.source, result.folder = source, None
+    result.paper, result.references = Paper.of(own), references
+    return result
 
 
 def members_of(database: Database, named: Named) -> Iterator[Member]:

@@ -9,7 +9,7 @@ from hashlib import blake2b
 from ...plumbing.json_text import json_bytes
 from ...plumbing.plain_text import printable
 from ...plumbing.sketches import sketch_of
-from ...records.jsonl import VERSION, from_record, paper_record, to_line, to_record
+from ...records.jsonl import from_line, from_record, head_of_line, paper_record, to_json, to_line
 from ...records.reference import Name, Reference
 from ...records.result import Result
 from ..matching.model import IndexModel
@@ -28,19 +28,21 @@ class Stale:
     forms: set[int] = field(default_factory=set)
     works: set[int] = field(default_factory=set)
     blocks: set[int] = field(default_factory=set)
+    papers: bool = False  # Which files are copies, or what is known of a paper, may have changed.
 
 
 class Changes:
     def __init__(self, database: Database, model: IndexModel) -> None:
         self.database, self.model, self.stale = database, model, Stale()
-        [self._last_ref] = column(database, "SELECT coalesce(max(id), 0) FROM refs")
+        lasts = "SELECT max(id) FROM refs UNION SELECT max(ref) FROM corrections"
+        self._last_ref = max(last or 0 for last in column(database, lasts))
         [self._last_name] = column(database, "SELECT coalesce(max(id), 0) FROM names")
         self._rows: dict[str, list[tuple]] = {table: [] for table in _INSERTS}
         self._forms: dict[int, Form] = {}
 
     def add(self, result: Result) -> bool:
         """Whether its content is new."""
-        own_digest = printable(result.sha256) if result.sha256 else _digest_of(result)
+        own_digest = digest_of(result)
         if self.add_source(own_digest, result.source):
             return False
         texts = "\n".join(reference.text for reference in result.references)
@@ -52,10 +54,8 @@ class Changes:
             (*row, sketch_of(texts), stated),
         ).lastrowid
         assert file
-        line = zlib.compress(
-            to_line(replace(result, references=[Reference("")] * len(result.references))), 1
-        )
-        self.database.execute("INSERT INTO results VALUES (?, ?)", (file, line))
+        pack_result(self.database, file, result)
+        self.stale.papers = True
         self.add_source(own_digest, result.source)
         mentions = Counter(mention.reference for mention in result.mentions)
         for n, reference in enumerate(result.references):
@@ -72,9 +72,8 @@ class Changes:
     def put(
         self, file: int, position: int, reference: Reference, mentions: int = 0, ref: int = 0
     ) -> None:
-        """It is written by `flush`. With the id of a `ref`, it takes the place of that."""
-        if not ref:
-            ref = self._last_ref = self._last_ref + 1
+        """It is written by `flush`. It may take the id of a `ref` that has been deleted."""
+        ref = ref or self.new_ref()
         self._rows["refs"].append((ref, file, position, mentions, self._form_id(reference)))
         self._rows["records"].append((ref, encode_record(reference)))
         for role, (_, names) in enumerate(reference.roles()):
@@ -90,6 +89,10 @@ class Changes:
                     self._rows["name_links"].append((self._last_name, *_link_in(name)))
         if len(self._rows["refs"]) >= CHUNK:
             self.flush()
+
+    def new_ref(self) -> int:
+        self._last_ref += 1
+        return self._last_ref
 
     def reform(self, ref: int, reference: Reference) -> None:
         """Give a stored reference the form, and its names the blocks, that they would get now."""
@@ -123,6 +126,7 @@ class Changes:
     def drop_file(self, file: int) -> None:
         self.touch("SELECT id FROM refs WHERE file = ?", file)
         self.database.execute("DELETE FROM files WHERE id = ?", (file,))
+        self.stale.papers = True
 
     def touch(self, refs: str, *parameters: object) -> None:
         """Have all clustered again that the references of this query take part in."""
@@ -135,9 +139,8 @@ class Changes:
 
 
 _INSERTS = {
-    "refs": "INSERT INTO refs VALUES (?, ?, ?, ?, ?, 0, 0, NULL) "
-    "ON CONFLICT (id) DO UPDATE SET form = excluded.form",
-    "records": "REPLACE INTO records VALUES (?, ?)",
+    "refs": "INSERT INTO refs VALUES (?, ?, ?, ?, ?, 0, 0, NULL)",
+    "records": "INSERT INTO records VALUES (?, ?)",
     "names": "INSERT INTO names VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 0, 0, NULL)",
     "name_links": "INSERT INTO name_links VALUES (?, ?, ?, ?, ?, ?)",
 }
@@ -150,15 +153,35 @@ def _link_in(name: Name) -> tuple:
 
 
 def encode_record(reference: Reference) -> bytes:
-    return json_bytes(to_record(reference) | {"version": VERSION})
+    return to_json(reference).encode()
 
 
-def decode_record(content: bytes) -> Reference:
+def decode_record(content: bytes | str) -> Reference:
     return from_record(json.loads(content))
 
 
-def _digest_of(result: Result) -> str:
+def pack_result(database: Database, file: int, result: Result) -> None:
+    line = to_line(replace(result, references=[Reference("")] * len(result.references)))
+    database.execute("REPLACE INTO results VALUES (?, ?)", (file, zlib.compress(line, 1)))
+
+
+def unpack_result(database: Database, file: int) -> Result:
+    """Its references are blank."""
+    return from_line(_line(database, file))
+
+
+def head_of_result(database: Database, file: int) -> Result:
+    return head_of_line(_line(database, file))
+
+
+def _line(database: Database, file: int) -> bytes:
+    return zlib.decompress(*column(database, "SELECT line FROM results WHERE file = ?", file))
+
+
+def digest_of(result: Result) -> str:
     """Without a checksum the source alone will not do: each saved Doc may be called "doc 1"."""
+    if result.sha256:
+        return printable(result.sha256)
     cited = (
         (reference.text, reference.title, [name.inverted() for name in reference.all_names()])
         for reference in result.references

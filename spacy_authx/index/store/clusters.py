@@ -31,8 +31,9 @@ _KEYED = np.dtype([("id", "i8"), ("rank", "i8"), ("component", "i8"), ("keys", f
 @no_garbage_collection()
 def settle(changes: Changes) -> None:
     changes.flush()
-    _follow_method(changes)
-    refresh_papers(changes)
+    follow_method(changes)
+    if changes.stale.papers:
+        refresh_papers(changes)
     database, stale, changes.stale = changes.database, changes.stale, Stale()
     if stale.forms:
         stale.works |= _cluster_works(database, stale.forms, changes.model)
@@ -42,7 +43,7 @@ def settle(changes: Changes) -> None:
         _cluster_persons(database, stale.blocks, changes.model)
 
 
-def _follow_method(changes: Changes) -> None:
+def follow_method(changes: Changes) -> None:
     """What another release has worked out is worked out again. Ids, pins and links stay."""
     database, method = changes.database, f"{METHOD} {changes.model.fingerprint}"
     if setting(database, "method", method) != method:
@@ -51,6 +52,7 @@ def _follow_method(changes: Changes) -> None:
             changes.reform(ref, decode_record(content))
         changes.flush()
         changes.touch("SELECT id FROM refs")
+        changes.stale.papers = True
     set_setting(database, "method", method)
 
 

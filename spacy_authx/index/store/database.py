@@ -3,7 +3,10 @@
 import json
 import os
 import sqlite3
-from collections.abc import Iterable, Iterator
+import threading
+import time
+import weakref
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
@@ -13,7 +16,7 @@ import numpy as np
 from ...errors import AuthxError
 from ...plumbing.files import peek
 
-APPLICATION_ID, VERSION = int.from_bytes(b"Atx1", "big"), 1
+APPLICATION_ID, VERSION = int.from_bytes(b"Atx1", "big"), 2
 WAIT_SECONDS = 10
 CACHE_KILOBYTES = 400_000
 # `WHERE id IN {LISTED}` takes any number of ids, as one parameter made by `listed`.
@@ -35,6 +38,7 @@ _REMEDIES = {
 def reading(path: Path) -> Iterator[Database]:
     """One state throughout, whatever is written meanwhile."""
     with _connected(path, may_create=False) as database:
+        _migrate(database, is_temporary=True)  # Reading changes no file.
         database.execute("BEGIN")
         yield database
 
@@ -43,9 +47,33 @@ def reading(path: Path) -> Iterator[Database]:
 def writing(path: Path, *, may_create: bool = False) -> Iterator[Database]:
     """Nothing is kept unless the block ends well."""
     with _connected(path, may_create) as database:
-        database.execute("BEGIN IMMEDIATE")
-        yield database
-        database.execute("COMMIT")
+        _migrate(database)
+        with _transaction(database):
+            yield database
+
+
+class InMemory:
+    """An index that touches no disk, and is gone with this object. Threads take turns."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._database = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
+        _configure(self._database)
+        self._database.executescript(f"PRAGMA temp_store = MEMORY; {_schema()}")
+        weakref.finalize(self, self._database.close)
+        self.n_bytes = 0
+
+    @contextmanager
+    def reading(self) -> Iterator[Database]:
+        with self._lock:
+            yield self._database
+
+    @contextmanager
+    def writing(self) -> Iterator[Database]:
+        with self._lock, _transaction(self._database):
+            yield self._database
+            size = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
+            [self.n_bytes] = column(self._database, size)
 
 
 @contextmanager
@@ -58,8 +86,17 @@ def scratch(schema: str | None = None) -> Iterator[Database]:
         yield own
 
 
+def is_database(path: Path) -> bool:
+    return peek(path).startswith(b"SQLite format 3")
+
+
 def listed(ids: Iterable[int] | np.ndarray) -> str:
     return json.dumps(sorted(ids.tolist() if isinstance(ids, np.ndarray) else ids))
+
+
+def among(name: str, ids: Collection[int] | None) -> str:
+    """A condition on a column. With no ids, it holds for all rows."""
+    return "1" if ids is None else f"{name} IN ({', '.join(map(str, map(int, ids)))})"
 
 
 def column(database: Database, query: str, *parameters: Any) -> list:
@@ -80,9 +117,22 @@ def set_setting(database: Database, name: str, value: Any) -> None:
     database.execute("REPLACE INTO settings VALUES (?, ?)", (name, value))
 
 
+def revision_of(database: Database) -> int:
+    """Every write raises it by one, as it begins."""
+    return setting(database, "revision", 0)
+
+
+@contextmanager
+def _transaction(database: Database) -> Iterator[None]:
+    database.execute("BEGIN IMMEDIATE")
+    with database:
+        set_setting(database, "revision", revision_of(database) + 1)
+        yield
+
+
 @contextmanager
 def _connected(path: Path, may_create: bool) -> Iterator[Database]:
-    if path.is_dir() or peek(path)[:15] not in (b"", b"SQLite format 3"):
+    if path.is_dir() or (peek(path) and not is_database(path)):
         raise AuthxError(f"{path} is no index. Name the index first, and then the other files.")
     if not path.exists() and not may_create:
         raise AuthxError(f"There is no index {path}. Make one with `index add`.")
@@ -100,14 +150,30 @@ def _connected(path: Path, may_create: bool) -> Iterator[Database]:
             if not may_create:
                 raise AuthxError(f"{path} is empty. Make an index with `index add`.")
             database.execute("PRAGMA journal_mode = WAL")
-            database.executescript(f"BEGIN IMMEDIATE; {_schema()} COMMIT;")
+            # An open page can then tell an index that was made anew from the one before it.
+            revision = f"INSERT INTO settings VALUES ('revision', {time.time_ns() // 10**6});"
+            database.executescript(f"BEGIN IMMEDIATE; {_schema()} {revision} COMMIT;")
         _require_ours(database, path)
         yield database
 
 
 def _schema() -> str:
-    tables = Path(__file__).with_name("schema.sql").read_text("utf-8")
+    tables = _script("schema") + _script("corrections")
     return f"{tables} PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {VERSION};"
+
+
+def _script(name: str) -> str:
+    return Path(__file__).with_name(f"{name}.sql").read_text("utf-8")
+
+
+def _migrate(database: Database, *, is_temporary: bool = False) -> None:
+    """Version 1 has no corrections."""
+    if column(database, "PRAGMA user_version") != [1]:
+        return
+    if is_temporary:
+        database.executescript(_script("corrections").replace("CREATE", "CREATE TEMP"))
+    else:
+        database.executescript(f"{_script('corrections')} PRAGMA user_version = {VERSION};")
 
 
 def _configure(database: Database) -> None:

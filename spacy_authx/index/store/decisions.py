@@ -14,7 +14,7 @@ from ..persons.marks import marks_of
 from ..works import work_clusters
 from .annotated import COUNTED
 from .changes import Changes
-from .clusters import settle, signatures_in, stored_forms
+from .clusters import follow_method, settle, signatures_in, stored_forms
 from .database import LISTED, column, integers, listed
 from .ids import PERSON, REFERENCE, WORK, Kind, Named, new_ids, resolve, retire
 
@@ -39,6 +39,7 @@ def merge(changes: Changes, ids: Sequence[str]) -> str:
 
 def split(changes: Changes, ids: Sequence[str]) -> list[str]:
     """Return the ids of the parts. docs/citation-index.md says what the ids can name."""
+    follow_method(changes)
     named = [resolve(changes.database, own) for own in ids]
     kind = _one_kind(named[:1])
     if len({own.kind for own in named}) > 1:

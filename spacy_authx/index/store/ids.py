@@ -40,12 +40,18 @@ def resolve(database: Database, id: str) -> Named:
     if not (found := _ID.fullmatch(str(id).strip().upper())):
         raise AuthxError(f"{id!r} is no id. A work's is like W12, and a person's like P7.")
     kind, number = _KINDS[found[1]], int(found[2])
-    current, heirs = number, "SELECT heir FROM heirs WHERE kind = ? AND id = ?"
-    while heir := column(database, heirs, kind.name, current):
-        [current] = heir
+    current = heir_of(database, kind, number)
     if not column(database, f"SELECT 1 FROM {kind.table} WHERE {kind.name} = ? LIMIT 1", current):
         raise AuthxError(f"The index has no {id}. `index works` and `index persons` list the ids.")
     return Named(kind, number, current)
+
+
+def heir_of(database: Database, kind: Kind, number: int) -> int:
+    """Itself, unless it was merged away."""
+    query = "SELECT heir FROM heirs WHERE kind = ? AND id = ?"
+    while heir := column(database, query, kind.name, number):
+        [number] = heir
+    return number
 
 
 def new_ids(database: Database, kind: Kind, count: int) -> np.ndarray:

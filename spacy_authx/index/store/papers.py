@@ -16,12 +16,14 @@ from ...records.reference import Reference
 from ...words.spelling import plain
 from ..matching.pairs import components_of, neighbours
 from .changes import Changes, encode_record
-from .database import Database
+from .database import Database, column
+from .standing import restore, standing_of
 
 UNTITLED = "\0"  # It begins the text of a paper without a title, and no other.
 WINDOW = 4
 MIN_LIST = 5  # references, for a list alone to tell a copy
-SAME_LIST, SIMILAR_LIST, SAME_TEXT, SIMILAR_TEXT = 0.8, 0.4, 0.9, 0.6
+SAME_LIST, SIMILAR_LIST = 0.8, 0.4
+SAME_TEXT, CLOSE_TEXT, SIMILAR_TEXT = 0.9, 0.8, 0.6
 
 
 class File(NamedTuple):
@@ -44,8 +46,9 @@ def refresh_papers(changes: Changes) -> None:
     own = """SELECT file, id, json FROM refs JOIN records ON ref = id
         WHERE file IN (SELECT id FROM files) AND position = 0"""
     described = {file: (ref, content) for file, ref, content in database.execute(own)}
+    corrected = Counter(column(database, "SELECT file FROM corrections"))
     for copies in _grouped(files):
-        counted = max(copies, key=lambda file: (file.size, file.digest))
+        counted = max(copies, key=lambda file: (corrected[file.id], file.size, file.digest))
         reference = _description(
             _likeliest_first([counted, *(own for own in copies if own is not counted)])
         )
@@ -99,7 +102,7 @@ def _are_copies(one: File, other: File) -> bool:
     # A repository's cover sheet may be all the text that two scans have.
     if lists < SIMILAR_LIST:
         is_scan = min(one.size, other.size) == 0
-        return texts >= (SAME_TEXT if is_scan else SAME_LIST) and not _differ(one, other)
+        return texts >= (SAME_TEXT if is_scan else CLOSE_TEXT) and not _differ(one, other)
     return texts >= SAME_TEXT or (texts >= SIMILAR_TEXT and not _differ(one, other))
 
 
@@ -143,14 +146,9 @@ def _description(copies: Sequence[File]) -> Reference:
 def _describe_anew(changes: Changes, file: int, ref: int, reference: Reference) -> None:
     """Its work and its authors' persons stay."""
     database = changes.database
-    persons = "SELECT person, is_pinned, merged_from, block, namesake, ref FROM names WHERE ref = ?"
-    kept = database.execute(persons, (ref,)).fetchall()
+    standing = standing_of(database, ref)
     changes.touch("?", ref)
-    database.execute("DELETE FROM names WHERE ref = ?", (ref,))
+    database.execute("DELETE FROM refs WHERE id = ?", (ref,))
     changes.put(file, 0, reference, ref=ref)
     changes.flush()
-    database.executemany(
-        "UPDATE names SET person = ?, is_pinned = ?, merged_from = ? "
-        "WHERE block = ? AND namesake = ? AND ref = ?",
-        kept,
-    )
+    restore(database, ref, standing)
