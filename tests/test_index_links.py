@@ -98,6 +98,8 @@ def test_a_row_that_names_a_file_says_what_the_paper_is(tmp_path):
     assert index.show(before) == index.show(first.work.id)
     exported = json.loads(run("index", "export", index.path).stdout.splitlines()[0])
     assert exported["paper"]["doi"] == "10.1000/stadt"
+    index.link(catalogue=write(tmp_path / "a.csv", "id;title\nb9;Etwas anderes\n"))
+    assert next(index.results()).paper.title == "Arbeitspapier"
 
 
 def test_ids_in_a_matched_record_outweigh_names(tmp_path):

@@ -50,7 +50,9 @@ def restore(database: Database, ref: int, standing: Standing) -> None:
 def _membership(database: Database, kind: Kind, member: int) -> Membership:
     query = f"SELECT {kind.name}, is_pinned, merged_from FROM {kind.table} WHERE id = ?"
     cluster, is_pinned, merged_from = database.execute(query, (member,)).fetchone()
-    links = database.execute("SELECT * FROM {} WHERE {} = ?".format(*_LINKS[kind]), (member,))
+    # A link without an origin comes from the record itself.
+    query = "SELECT * FROM {} WHERE {} = ? AND origin != ''".format(*_LINKS[kind])
+    links = database.execute(query, (member,))
     return Membership(cluster, is_pinned, merged_from, [link[1:] for link in links])
 
 
@@ -60,7 +62,7 @@ def _join(database: Database, kind: Kind, member: int, own: Membership) -> None:
         (heir_of(database, kind, own.cluster), own.is_pinned, own.merged_from, member),
     )
     for link in own.links:
-        insert = f"INSERT OR IGNORE INTO {_LINKS[kind][0]} VALUES (?{', ?' * len(link)})"
+        insert = f"INSERT INTO {_LINKS[kind][0]} VALUES (?{', ?' * len(link)})"
         database.execute(insert, (member, *link))
 
 
