@@ -3,7 +3,6 @@
 import gc
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, lru_cache
-from itertools import pairwise
 from typing import TYPE_CHECKING, Any, Literal
 
 from ..errors import ReadError, Status, is_failure
@@ -16,6 +15,9 @@ from .outcome import Source
 if TYPE_CHECKING:
     from ..extraction.extractor import Extractor
     from ..readers.document import Document
+
+# "pasted" is "references" or "auto", as its lines suggest, and is no paper.
+Kind = Literal["auto", "references", "notes", "pasted"]
 
 # A byline, a note and a list, so that every kernel is compiled before a file's time counts.
 _WARM_UP = (
@@ -39,7 +41,7 @@ def release() -> str:
 @dataclass(frozen=True)
 class Job:
     model: Model = None
-    input: Literal["auto", "references", "notes"] = "auto"
+    input: Kind = "auto"
     reading: ReadOptions = field(default_factory=ReadOptions)
     n_best: int = 0
     min_confidence: float = 0.0
@@ -75,6 +77,7 @@ class Job:
 
     def run(self, source: Source, sha256: str | None) -> Result:
         from ..readers.dispatch import read_document
+        from .pasting import as_plain_list, looks_wrapped
 
         extractor, is_parse = self.extractor(), self.input != "auto"
         try:
@@ -83,6 +86,8 @@ class Job:
             )
         except ReadError as error:
             return self.failure(source, sha256, error)
+        if self.input == "pasted" and (listed := as_plain_list(document)):
+            extractor, document = replace(extractor, input="references"), listed
         [found] = extractor.extract([document])
         result = Result.of(
             source.name, found.references, found.mentions, document.unread_pages, document.n_pages
@@ -90,7 +95,7 @@ class Job:
         if not is_parse:
             _describe(result, document)
         texts = [own.text for own in found.references] if self.input == "references" else []
-        if texts and _looks_wrapped(texts):
+        if texts and looks_wrapped(texts):
             result.message = (
                 "Some references seem to run over several lines. `parse` takes each line for one "
                 "reference; `extract` joins them."
@@ -156,7 +161,7 @@ class Job:
         loaded = _load(self.model, self.bert, self._fingerprint)
         return replace(
             loaded,
-            input=self.input,
+            input="auto" if self.input == "pasted" else self.input,
             n_best=self.n_best,
             min_confidence=self.min_confidence,
             context=self.context,
@@ -177,15 +182,3 @@ def _describe(result: Result, document: "Document") -> None:
     from ..plumbing.sketches import sketch_of
 
     result.paper, result.sketch = identify(document), sketch_of(document.text)
-
-
-def _looks_wrapped(lines: list[str]) -> bool:
-    """Short lines, many of which stop in mid-sentence or have no number, not even a year."""
-    sample = lines[:200]
-    broken = sum(
-        line.endswith(("-", ",", "&", ":"))
-        or not any(map(str.isdigit, line))
-        or (line[-1] != "." and (following[0].islower() or following[0].isdigit()))
-        for line, following in pairwise(sample)
-    )
-    return broken > 0.15 * len(sample) and max(map(len, sample)) < 135

@@ -3,6 +3,7 @@
 import os
 import queue
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from threading import Event
 from typing import TypeVar
 
 from .job import Job
@@ -34,8 +35,8 @@ class Pool:
         for future in [self._threads.submit(own.get_ready, job) for own in self._workers]:
             self.outcome(future)
 
-    def submit(self, job: Job, source: Source) -> Future[Outcome]:
-        return self._threads.submit(self._work, job, source)
+    def submit(self, job: Job, source: Source, unwanted: Event | None = None) -> Future[Outcome]:
+        return self._threads.submit(self._work, job, source, unwanted)
 
     def outcome(self, future: Future[Value]) -> Value:
         """The wait is limited by the workers' own limits."""
@@ -48,9 +49,9 @@ class Pool:
         for worker in self._workers:
             worker.close()
 
-    def _work(self, job: Job, source: Source) -> Outcome:
+    def _work(self, job: Job, source: Source, unwanted: Event | None) -> Outcome:
         worker = self._idle.get_nowait()  # There are as many as there are threads.
         try:
-            return worker.run(job, source)
+            return worker.run(job, source, unwanted)
         finally:
             self._idle.put(worker)

@@ -4,6 +4,7 @@ The two talk in pickles, over pipes that nothing else can write to. The worker a
 `READY` or an error, and a source with its checksum and then its outcome.
 """
 
+import gc
 import os
 import pickle
 import queue
@@ -32,6 +33,8 @@ START_SECONDS = 300  # to load the models, and to compile the kernels on first u
 KILL_SECONDS = 10
 POLL_SECONDS = 0.1
 READY, _CLOSED = "ready", object()
+_CRASHED = "Reading it crashed the worker. Try --reader pdfminer, or repair the file."
+_KILLED = "Its worker was killed, by a user or because the system ran out of memory. Try again."
 
 
 class Worker:
@@ -48,13 +51,14 @@ class Worker:
         if job != self._job:
             self._prepare(job)
 
-    def run(self, job: Job, source: Source) -> Outcome:
+    def run(self, job: Job, source: Source, unwanted: threading.Event | None = None) -> Outcome:
+        """The work ends when `unwanted` is set."""
         self.get_ready(job)
         self._requests.put(source)
         sha256, deadline = None, time.monotonic() + job.seconds
         try:
-            sha256 = self._answer(job, deadline)
-            return self._answer(job, deadline)
+            sha256 = self._answer(job, deadline, unwanted)
+            return self._answer(job, deadline, unwanted)
         except ReadError as error:
             self._kill()
             return Outcome.of(job.failure(source, sha256, error))
@@ -87,18 +91,19 @@ class Worker:
             raise AuthxError("A worker process could not start." if answer is _CLOSED else answer)
         self._job = job
 
-    def _answer(self, job: Job, deadline: float) -> Any:
+    def _answer(self, job: Job, deadline: float, unwanted: threading.Event | None) -> Any:
         while (remaining := deadline - time.monotonic()) > 0:
             try:
                 answer = self._answers.get(timeout=min(POLL_SECONDS, remaining))
             except queue.Empty:
+                if unwanted and unwanted.is_set():
+                    raise ReadError("timeout", "It took longer than its sender waited.") from None
                 if self._megabytes() > job.max_memory:
                     message = f"It needs more than {job.max_memory:g} MB. Raise --max-memory."
                     raise ReadError("too_large", message) from None
                 continue
             if answer is _CLOSED:
-                remedy = "Try --reader pdfminer, or repair the file."
-                raise ReadError("unreadable", f"Reading it crashed the worker. {remedy}")
+                raise ReadError("unreadable", _KILLED if _was_killed(self._process) else _CRASHED)
             return answer
         raise ReadError("timeout", f"It took more than {job.seconds:g} seconds. Raise --timeout.")
 
@@ -117,6 +122,13 @@ class Worker:
         self._requests.put(_CLOSED)
         with suppress(psutil.Error):
             process.wait(KILL_SECONDS)
+
+
+def _was_killed(process: psutil.Popen | None) -> bool:
+    """By SIGKILL or SIGTERM. On Windows, that cannot be told from a crash."""
+    with suppress(psutil.Error):
+        return process is not None and process.wait(KILL_SECONDS) in (-9, -15)
+    return False
 
 
 def _family(process: psutil.Process | None) -> list[psutil.Process]:
@@ -147,6 +159,7 @@ def serve() -> None:
             sha256 = request.sha256()
             _send(outgoing, sha256)
             _send(outgoing, _outcome(job, request, sha256))
+            gc.collect(0)  # A few cycles can hold a whole file, and a server's worker lives long.
 
 
 def _prepared(job: Job) -> str:

@@ -25,7 +25,7 @@ AllowHost = Annotated[
     list[str] | None,
     Option(metavar="NAME", help="Answer to this name too, such as a proxy's or a container's."),
 ]
-_EXTRA = ("fastapi", "httptools", "python_multipart", "uvicorn")
+_EXTRA = ("fastapi", "python_multipart", "uvicorn")
 
 
 def serve(

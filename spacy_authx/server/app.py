@@ -9,6 +9,7 @@ from ..batch.job import release
 from . import reading_routes, workspace_routes
 from .access import Access, require_token
 from .bodies import BodyLimits
+from .description import describe
 from .engine import Engine
 from .grobid import routes as grobid_routes
 from .guard import Guard
@@ -33,12 +34,13 @@ def create_app(engine: Engine, access: Access, index: Path | None = None) -> ASG
         redirect_slashes=False,
     )
     app.state.engine, app.state.access = engine, access
-    app.state.workspaces, app.state.has_index = Workspaces(index), index is not None
+    app.state.workspaces, app.state.index = Workspaces(index), index
     app.state.uploads = Slots(engine.size + SPARE_UPLOADS, "The server is busy with uploads.")
     app.include_router(grobid_routes.router)
     app.include_router(reading_routes.router)
     app.include_router(workspace_routes.router, dependencies=[Depends(require_token)])
     add_page(app)
     answer_failures(app)
+    describe(app)
     # Outside the framework, they also cover its answer to a crash.
     return BodyLimits(Guard(app, access))

@@ -4,11 +4,12 @@ import asyncio
 import logging
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from threading import Event
+from typing import TYPE_CHECKING, get_args
 
-from fastapi import HTTPException
+from fastapi import HTTPException, Request
 
-from ..batch.job import Job
+from ..batch.job import Job, Kind
 from ..batch.outcome import Outcome, Source
 from ..batch.pool import Pool
 from ..batch.running import usual_jobs
@@ -19,14 +20,17 @@ from .slots import Slots, unavailable
 if TYPE_CHECKING:
     from ..extraction.tagging.tagger import Tagger
 
-MAX_TEXTS, MAX_CHARACTERS = 10_000, 2_000_000
+MAX_TEXTS, MAX_CHARACTERS = 10_000, 3_000_000
 SHORT_TEXTS, SHORT_CHARACTERS = 10, 2000
+# Work that is done sooner costs less than a new worker, even if its client has left.
+PATIENCE_SECONDS = 3
 
 
 class Engine:
     def __init__(self, job: Job, size: int | None = None) -> None:
         self.job = job
         self.size = size or usual_jobs(job)
+        self._jobs = {kind: replace(job, input=kind) for kind in get_args(Kind)}
         self._pool = Pool(self.size)
         self._workers = Slots(self.size, "All workers are busy.")
         # A thread for each, so that a citation never waits behind a list.
@@ -36,8 +40,12 @@ class Engine:
 
     def start(self) -> None:
         """This process comes first, so that BERT is downloaded and kernels are compiled once."""
+        from threadpoolctl import threadpool_limits
+
         self.job.prepare()
         self._extractor = self.job.extractor()
+        # The encoder sets and restores this limit, and two threads would restore each other's.
+        threadpool_limits(1, "blas")
         self._pool.start(self.job)
 
     def close(self) -> None:
@@ -48,19 +56,20 @@ class Engine:
     def tagger(self) -> "Tagger":
         return self._extractor.tagger
 
-    async def read(self, source: Source, input: Any = "auto") -> Outcome:
-        """A file that cannot be read has an outcome too."""
+    async def read(
+        self, source: Source, input: Kind = "auto", *, request: Request | None = None
+    ) -> Outcome:
+        """A file that cannot be read has an outcome too. Work ends if `request` is given up."""
         async with self._workers.one():
             self._require_open()
             try:
-                work = self._pool.submit(replace(self.job, input=input), source)
-                outcome = await asyncio.wrap_future(work)
+                outcome = await self._in_worker(self._jobs[input], source, request)
             except AuthxError as error:
                 self._require_open()
                 logging.getLogger(__name__).error("%s", error)  # It may name the model's folder.
                 raise HTTPException(500, "No worker could start. The log says why.") from None
         if outcome.failed:
-            self._require_open()  # or it was not the file's fault
+            self._require_open()  # If not, the file is not to blame.
         return outcome
 
     async def parse(self, texts: list[str]) -> list[Reference]:
@@ -77,6 +86,17 @@ class Engine:
             return await run(self._short, self._extractor.parse_each, texts)
         async with self._lists.one():
             return await run(self._long, self._extractor.parse_each, texts)
+
+    async def _in_worker(self, job: Job, source: Source, request: Request | None) -> Outcome:
+        unwanted = Event()
+        work = asyncio.wrap_future(self._pool.submit(job, source, unwanted))
+        while not work.done():
+            await asyncio.wait([work], timeout=PATIENCE_SECONDS)
+            if request and not work.done() and await request.is_disconnected():
+                unwanted.set()
+        if work.cancelled():
+            self._require_open()
+        return work.result()
 
     def _require_open(self) -> None:
         if self._is_closed:

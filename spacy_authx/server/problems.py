@@ -1,6 +1,7 @@
 """Every failure as JSON, with a `detail` that names the cause."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 from fastapi import FastAPI, Request
@@ -41,10 +42,18 @@ async def _answer(request: Request, error: Exception) -> Response:
             code = 413 if error.status == "too_large" else 422
             return problem(code, error.message, status=error.status)
         case AuthxError():
-            return problem(400, str(error))
+            return problem(400, _without_folder(str(error), request.app.state.index))
         case ClientDisconnect():
             return problem(400, "The request broke off. Send it again.")
     return problem(500, "The server has failed, and its log says why. Please report this.")
+
+
+def _without_folder(message: str, index: Path | None) -> str:
+    """Where the index lies is no client's business."""
+    if index:
+        for path in (index.resolve(), index.absolute(), index):
+            message = message.replace(str(path), index.name)
+    return message
 
 
 def _first_fault(error: RequestValidationError) -> str:

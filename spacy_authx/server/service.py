@@ -5,8 +5,8 @@ import gc
 import os
 import signal
 import socket
-from collections.abc import Sequence
-from contextlib import closing, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from urllib.parse import quote
 
@@ -31,9 +31,8 @@ def run_service(
     token: str | None,
     names: Sequence[str],
 ) -> None:
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with (
-        suppress(KeyboardInterrupt),
+        _until_stopped(),
         _listening(host, port) as listener,
         closing(Engine(job, jobs)) as engine,
     ):
@@ -43,6 +42,8 @@ def run_service(
         gc.freeze()  # What is loaded stays, so no request need wait while it is searched.
         config = uvicorn.Config(
             app,
+            # httptools has no limit on headers, and drops the body if Java offers HTTP/2.
+            http="h11",
             ws="none",
             log_level="error",
             access_log=False,
@@ -50,6 +51,17 @@ def run_service(
             server_header=False,
         )
         _Server(config, engine, _address(listener, access.token)).run([listener])
+
+
+@contextmanager
+def _until_stopped() -> Iterator[None]:
+    """SIGTERM counts as Ctrl-C, and neither is a failure."""
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with suppress(KeyboardInterrupt):
+            yield
+    finally:
+        signal.signal(signal.SIGTERM, before)
 
 
 def _listening(host: str, port: int) -> socket.socket:
