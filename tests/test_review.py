@@ -67,6 +67,55 @@ def test_correcting_names(tmp_path):
     assert marked(*answers(tmp_path / "out.jsonl")) >= expected
 
 
+def review(tmp_path, lines, keys):
+    source, out = write(tmp_path / "a.txt", "\n".join(lines)), tmp_path / "out.jsonl"
+    screen = run("review", source, "-o", out, input=keys.encode()).stdout.decode()
+    return answers(out), screen
+
+
+def test_marking_stretches_and_changing_the_type(tmp_path):
+    keys = (
+        "mEine ... studie\ngenre\n"
+        "mMünchen\nyear\n"  # refused
+        "mBeck\nnone\n"
+        "mKarl\ntitle\nu"
+        "+Nachbarn und Fremde\neNachbarn und\n"
+        "tthes\na"
+    )
+    [answer], screen = review(tmp_path, REFERENCES[2:3], keys)
+    assert marked(answer) == {
+        *[("Dornbusch, Karl", "AUTHOR"), ("Dornbusch", "FAMILY"), ("Karl", "GIVEN")],
+        *[("Nachbarn und Fremde", "EDITOR"), ("Nachbarn und", "GIVEN"), ("Fremde", "FAMILY")],
+        *[("1987", "YEAR"), ("Eine Fallstudie", "GENRE"), ("München", "PLACE")],
+    }
+    assert answer["type"] == "thesis" and "type            thesis" in screen
+    assert "'München' holds no year" in screen
+
+
+def test_a_second_run_asks_about_the_parts_of_a_split(tmp_path):
+    lines = [f"{REFERENCES[2]} {REFERENCES[4]}"]
+    assert review(tmp_path, lines, "/Hagedorn\nruuq")[0] == []
+    review(tmp_path, lines, "/Hagedorn\naq")
+    saved, screen = review(tmp_path, lines, "raaa")
+    assert [(answer["text"], answer["answer"]) for answer in saved] == [
+        (lines[0], "reject"),
+        (REFERENCES[2], "accept"),
+        (REFERENCES[4], "reject"),
+    ]
+    assert "no more references" in screen and review(tmp_path, lines, "aaa")[0] == saved
+
+
+def test_joining_takes_back_the_labels_of_a_fragment(tmp_path):
+    lines = ["Dornbusch, Karl (1987): Nach-", REFERENCES[2].partition("Nach")[2]]
+    fragment = {"text": lines[1], "spans": [], "answer": "accept"}
+    write(tmp_path / "out.jsonl", json.dumps(fragment))
+    assert review(tmp_path, lines, "juq")[0] == [fragment]
+    review(tmp_path, lines, "jq")
+    saved, screen = review(tmp_path, lines, "jaaa")
+    assert [answer["text"] for answer in saved if answer["answer"] == "accept"] == [REFERENCES[2]]
+    assert len(saved) == 3 and "nothing to join" in screen
+
+
 def test_the_queue_for_prodigy_has_the_least_sure_first(tmp_path, trained):
     run("parse", write(tmp_path / "a.txt", "\n".join(REFERENCES)), "-o", tmp_path / "results.jsonl")
     run(

@@ -40,11 +40,12 @@ def review(
     from ..plumbing.files import STDIN
     from ..plumbing.folders import files_in
     from ..plumbing.replacing import locked, replacing, require_apart, require_no_answers
-    from ..training.corpora.loading import read_papers, read_references
+    from ..training.corpora.loading import read_paper_lists, read_reference_lists
     from ..training.review import dialogue
     from ..training.review.answers import Answers
     from ..training.review.doubts import rank
     from ..training.review.prodigy import to_task
+    from ..training.review.questions import Questions
 
     papers, references = list(papers or ()), list(references or ())
     for path in inputs or ():
@@ -59,14 +60,15 @@ def review(
     require_apart(queue, [*papers, *references, output])
     with locked(queue or output):  # Two reviews would each save over the other's answers.
         answers, tagger = Answers(output), Extractor.load(choose_model(model), bert).tagger
-        texts = [text.text for path in references for text in read_references(path)]
-        texts += [text.text for text in read_papers(papers)]
-        if not texts:
+        lists = [texts for path in references for texts in read_reference_lists(path)]
+        lists += read_paper_lists(papers)
+        if not (texts := [text for own in lists for text in own]):
             raise AuthxError(
                 "There are no references to review. Give papers, references, or the jsonl of "
                 "`extract`."
             )
-        doubts = islice(rank(tagger, texts, answers.answered), limit)
+        answered = [task.labelled.text for task in answers.tasks]
+        doubts = islice(rank(tagger, texts, answered), limit)
         if queue:
             ranked = list(doubts)
             tagged = parse(tagger, [doubt.text for doubt in ranked])
@@ -74,6 +76,6 @@ def review(
                 stream.writelines(map(to_task, tagged, (doubt.margin for doubt in ranked)))
             summary = f"{len(ranked)} reference(s) in {queue}."
         else:
-            dialogue.review(tagger, doubts, answers)
+            dialogue.review(tagger, Questions(lists, doubts), answers)
             summary = f"{len(answers)} answer(s) in {output}. Train on them with `train --labels`."
     typer.echo(summary, err=True)

@@ -1,6 +1,7 @@
 """Results as JSON: the format that holds everything, and that every other can be made from."""
 
 import json
+import re
 from collections import defaultdict, deque
 from typing import Any, TypeVar
 
@@ -183,10 +184,21 @@ def _place_names(reference: Reference) -> None:
             waiting[reference.text[start:end]].append((start, end))
     for role, names in reference.roles():
         label = role.upper()
-        for name in names:
-            key = name.literal if name.literal and label in NAME_LABELS else label
-            if not name.inherited and (spans := waiting.get(key)):
+        keyed = [
+            (name.literal if name.literal and label in NAME_LABELS else label, name)
+            for name in names
+            if not name.inherited
+        ]
+        # A record that came without spans has some once it is corrected.
+        are_few = 0 < len(waiting[label]) < sum(key == label for key, _ in keyed)
+        for key, name in keyed:
+            spans = waiting.get(key)
+            if spans and (not are_few or _is_printed(name, reference.text[slice(*spans[0])])):
                 name.span = spans.popleft()
+
+
+def _is_printed(name: Name, printed: str) -> bool:
+    return all(word in printed for word in re.findall(r"\w+", name.inverted()))
 
 
 def _divide_et_al(reference: Reference) -> None:

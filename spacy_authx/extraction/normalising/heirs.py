@@ -13,6 +13,7 @@ from .inheritance import (
 )
 
 Span = tuple[int, int]
+_SAME_PLACE = ("ebd", "ebda", "ibid")
 
 
 def repeated_words(reference: Reference) -> dict[str, Span]:
@@ -100,14 +101,14 @@ def _waiting(reference: Reference, role: str, previous: Reference | None) -> Spa
 
 def _unmarked_repeats(reference: Reference) -> list[Span]:
     tokens = Tokens([reference.text])
-    starts, ends = (column[kinds_of(tokens) == Kind.REPEATED].tolist() for column in tokens.spans())
-    return [
-        (start, end)
-        for start, end in zip(starts, ends, strict=True)
-        if not any(first <= start < last for first, last, _ in reference.spans)
-        # "Ebd." stands for a work.
-        and not reference.text[start:end].lower().startswith(("ebd", "ibid"))
-    ]
+    words = []
+    for start, end, kind in zip(*tokens.spans(), kinds_of(tokens), strict=True):
+        word = reference.text[start:end].lower()
+        # "ID." looks like initials, and "Ebd." stands for a work.
+        is_repeat = word in SINGULAR or (kind == Kind.REPEATED and word not in _SAME_PLACE)
+        if is_repeat and not any(first <= start < last for first, last, _ in reference.spans):
+            words.append((int(start), int(end)))
+    return words
 
 
 def _source(reference: Reference, role: str, previous: Reference | None) -> Earlier:

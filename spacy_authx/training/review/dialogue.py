@@ -1,146 +1,87 @@
 """The dialogue of `review`: show a reference, and act on a key."""
 
-from collections.abc import Iterator
+from typing import Literal
 
 import typer
 
 from ...errors import AuthxError
+from ...extraction.normalising.inheritance import inherit
 from ...extraction.parsing import parse
 from ...extraction.tagging.tagger import Tagger
-from ...plumbing.plain_text import printable
 from ...records.labelled import LabelledText
-from ...records.labels import COLORS, PART_LABELS
+from ...records.reference import Reference
 from ..corpora.tasks import Task
-from . import keyboard
+from . import keyboard, prompts
 from .answers import Answers
-from .doubts import Doubt
-from .draft import PERSON, Draft
+from .corrections import Correction, Entry, correct, draft_of, readings_of
+from .questions import Question, Questions
+from .screen import show
 
-READINGS = 5
 _KEYS = (
     "Enter or a accept   n accept names only   1-5 other reading   c correct a name\n"
-    "+ add a name   s skip   u undo   q quit"
+    "+ add a name   m mark a stretch   t type   / split   j join with the next   r reject\n"
+    "s skip   u undo   q quit"
 )
-_ROLES = {"a": "AUTHOR", "e": "EDITOR", "b": "CORPORATE"}
-_SHOWN = {PERSON: "person", "CORPORATE": "body"}
 
 
-def review(tagger: Tagger, queue: Iterator[Doubt], answers: Answers) -> None:
-    done: list[Doubt] = []
-    again: list[Doubt] = []
-    while doubt := again.pop() if again else next(queue, None):
-        typer.echo(f"\nReference {len(answers) + 1}, margin {doubt.margin:.2f}")
-        match _ask(tagger, doubt.text, can_undo=bool(done)):
+def review(tagger: Tagger, questions: Questions, answers: Answers) -> None:
+    while question := questions.after(answers.tasks):
+        margin = "" if question.margin is None else f", margin {question.margin:.2f}"
+        typer.echo(f"\nReference {len(answers) + 1}{margin}")
+        match _ask(tagger, question, answers.can_undo):
             case "quit":
                 return
             case "undo":
                 answers.undo()
-                again += [doubt, done.pop()]
-            case Task() as task:
-                answers.add(task)
-                done.append(doubt)
+            case list() as tasks:
+                answers.add(tasks)
     typer.echo("\nThere are no more references to review.")
 
 
-def _ask(tagger: Tagger, text: str, can_undo: bool) -> Task | str:
-    readings = [Draft.of(r, tagger.scheme) for r in parse(tagger, [text], READINGS)[0].readings]
-    readings = list(dict.fromkeys(readings))
-    drafts = readings[:1]
+def _ask(
+    tagger: Tagger, question: Question, can_undo: bool
+) -> list[Task] | Literal["quit", "undo"]:
+    *earlier, reference = parse(tagger, [*question.earlier, question.text])
+    # The draft comes first, so that a "ders." keeps its mark even if it stands for nobody.
+    entries = [Entry(reference, Task(draft_of(tagger, Entry(reference)).labelled()))]
+    inherit([*earlier, reference])
+    previous = earlier[-1] if earlier else None
+    following = Entry(Reference(question.following)) if question.following else None
+    readings = [draft_of(tagger, Entry(own)) for own in readings_of(tagger, reference)]
+    numbers = [str(number) for number in range(1, len(readings) + 1)]
     while True:
-        draft = drafts[-1]
-        _show(draft, readings)
-        key = keyboard.key(_KEYS)
-        if key in ("\r", "\n", "a", "n"):
-            return Task((draft.names_only() if key == "n" else draft).labelled())
-        if key == "s":
-            return Task(LabelledText(text), "ignore")
-        if key in ("q", ""):
-            return "quit"
-        if key == "u" and len(drafts) > 1:
-            drafts.pop()
-        elif key == "u" and can_undo:
-            return "undo"
-        elif key.isdecimal() and 1 <= int(key) <= len(readings):
-            drafts.append(readings[int(key) - 1])
-        elif key in ("c", "+"):
-            try:
-                drafts.append(_corrected(draft) if key == "c" else _with_typed_name(draft))
-            except AuthxError as error:
-                typer.secho(str(error), fg="red")
+        entry = entries[-1]
+        draft = draft_of(tagger, entry)
+        show(draft, entry.reference.type, readings, question.following)
+        match key := keyboard.key(_KEYS):
+            case "\r" | "\n" | "a":
+                return [Task(draft.labelled(entry.reference.type))]
+            case "n":
+                return [Task(draft.names_only().labelled())]
+            case "s":
+                return [Task(LabelledText(question.text), "ignore")]
+            case "q" | "":
+                return "quit"
+            case "u" if len(entries) > 1:
+                entries.pop()
+            case "u" if can_undo:
+                return "undo"
+        try:
+            if key in numbers:
+                corrections = [Correction("reading", reading=int(key) - 1)]
+            else:
+                corrections = prompts.KEYS[key](draft) if key in prompts.KEYS else []
+            for correction in corrections:
+                entry, *others = correct(tagger, correction, entry, previous, following)
+                if correction.action in ("split", "join", "reject"):
+                    return _replaced(question, correction, [entry, *others])
+            entries += [entry] if corrections else []
+        except AuthxError as error:
+            typer.secho(str(error), fg="red")
 
 
-def _corrected(draft: Draft) -> Draft:
-    names = draft.names
-    if len(names) <= 1:
-        number = "1"
-    else:
-        number = keyboard.key("Which name?") if len(names) < 10 else keyboard.line("Which name")
-    if not (number.isdecimal() and 1 <= int(number) <= len(names)):
-        raise AuthxError("There is no such name. Add one with +.")
-    name = names[int(number) - 1]
-    key = keyboard.key(
-        "a author   e editor   b body   x swap family and given   t type it   d no name   ? "
-        "not sure"
-    )
-    if key in _ROLES or key == "?":
-        return draft.relabelled(name, _ROLES.get(key, "UNKNOWN"))
-    if key == "x":
-        return draft.swapped(name)
-    if key in ("d", "t"):
-        draft = draft.without(name.start, name.end)
-    return _with_typed_name(draft) if key == "t" else draft
-
-
-def _with_typed_name(draft: Draft) -> Draft:
-    printed = keyboard.line("The whole name, as printed")
-    label = _ROLES.get(keyboard.key("a author   e editor   b body"), "AUTHOR")
-    return draft.with_name(
-        printed, "" if label == "CORPORATE" else keyboard.line("Its given names, as printed"), label
-    )
-
-
-def _show(draft: Draft, readings: list[Draft]) -> None:
-    typer.echo(f"\n{_coloured(draft)}\n")
-    for number, mark in enumerate(draft.names, 1):
-        parts = " | ".join(
-            f"{part.lower()}: {draft.part(mark, part)}"
-            for part in PART_LABELS
-            if draft.part(mark, part)
-        )
-        label = _SHOWN.get(mark.label, mark.label.lower())
-        typer.echo(
-            printable(f"  name {number}  {label:7} {parts or draft.text[mark.start : mark.end]}")
-        )
-    for mark in draft.wholes:
-        if mark not in draft.names:
-            typer.echo(printable(f"  {mark.label.lower():16}{draft.text[mark.start : mark.end]}"))
-    typer.echo()
-    for number, reading in enumerate(readings, 1):
-        changes = [m for m in sorted(reading.marks) if m not in draft.marks and m.label != "SUFFIX"]
-        differences = [
-            f"{_SHOWN.get(m.label, m.label.lower())} {_shortened(reading.text[m.start : m.end])!r}"
-            for m in changes[:4]
-        ]
-        differences = differences or [
-            f"without {_shortened(draft.text[m.start : m.end])!r}"
-            for m in draft.wholes
-            if m not in reading.marks
-        ]
-        typer.echo(printable(f"  [{number}] {', '.join(differences) or 'as shown'}"))
-
-
-def _coloured(draft: Draft) -> str:
-    text, pieces, at = printable(draft.text), [], 0
-    for mark in draft.wholes:
-        red, green, blue = bytes.fromhex(COLORS.get(mark.labels[0], "#cccccc")[1:])
-        pieces += [
-            text[at : mark.start],
-            typer.style(text[mark.start : mark.end], fg="black", bg=(red, green, blue)),
-        ]
-        at = mark.end
-    return "".join(pieces) + text[at:]
-
-
-def _shortened(text: str) -> str:
-    """Readings differ in where a span begins or ends, so both ends stay."""
-    return text if len(text) <= 35 else f"{text[:16]}...{text[-16:]}"
+def _replaced(question: Question, correction: Correction, entries: list[Entry]) -> list[Task]:
+    """None of these texts is a reference. Each names what to ask about instead."""
+    texts = [question.text, question.following if correction.action == "join" else None]
+    instead = () if correction.action == "reject" else [own.reference.text for own in entries]
+    return [Task(LabelledText(text), "reject", instead=tuple(instead)) for text in texts if text]

@@ -9,7 +9,14 @@ from ...extraction.tagging import facts as f
 from ...extraction.tagging.decoding import Stretch
 from ...extraction.tagging.schemes import Scheme
 from ...records.labelled import LabelledText, Mark
-from ...records.labels import ALL_LABELS, FIELD_LABELS, NAME_LABELS, PART_LABELS, ROLE_LABELS
+from ...records.labels import (
+    ALL_LABELS,
+    FIELD_LABELS,
+    MINOR_ROLE_LABELS,
+    NAME_LABELS,
+    PART_LABELS,
+    ROLE_LABELS,
+)
 from ...records.reference import FIELDS, Reference
 from .person_parts import Pattern, as_recorded, parts_of, pattern_of
 from .selection import Range, words_in
@@ -18,6 +25,7 @@ from .selection import Range, words_in
 PERSON = "AUTHOR|EDITOR"
 # These words could be anything. They are in no record, and teach nothing.
 UNKNOWN = "UNKNOWN"
+OTHER = "OTHER"  # what a user unmarks
 _PARTS = {"F": f.FAMILY, "G": f.GIVEN, "S": f.SUFFIX}
 
 
@@ -47,6 +55,14 @@ def role_of(mark: Mark) -> str:
     return category_of(mark).removeprefix("CORPORATE_").removeprefix("REPEATED_").lower()
 
 
+def span_label(mark: Mark) -> str:
+    """In a record, a body that is an author or an editor has no role."""
+    if not is_name(mark):
+        return mark.label
+    role = role_of(mark).upper()
+    return role if is_person(mark) or role in MINOR_ROLE_LABELS else "CORPORATE"
+
+
 @dataclass(frozen=True)
 class Draft:
     """Its wholes are disjoint, and reach as far as the record's spans do."""
@@ -66,6 +82,10 @@ class Draft:
             if is_sound and not draft.over(*whole[:2]):
                 draft = draft.plus([whole, *parts])
         findable = scheme.span_labels | {"EDITOR"} if knows_roles else {"AUTHOR", "EDITOR"}
+        if labels <= {"LABEL"} and reference.type in UNDIVIDED:
+            return replace(draft, complete=frozenset(findable))  # These have no marks.
+        if labels <= {"LABEL"} and scheme.knows_roles:
+            return draft  # Its spans are lost, or were never found.
         return replace(draft, complete=frozenset(findable - _unplaced(reference, labels)))
 
     @property
@@ -86,6 +106,9 @@ class Draft:
             for mark in self.marks
             if mark.label in PART_LABELS and whole.start <= mark.start < whole.end
         ]
+
+    def printed(self, mark: Mark) -> str:
+        return self.text[mark.start : mark.end]
 
     def words(self, mark: Mark) -> list[Range]:
         return words_in(self.text, mark.start, mark.end)
@@ -140,10 +163,6 @@ def _recorded(reference: Reference, knows_roles: bool) -> Iterator[list[Mark]]:
 
 def _unplaced(reference: Reference, labels: set[str]) -> frozenset[str]:
     """The labels that the record's spans may lack, since it has values without them."""
-    if reference.type in UNDIVIDED and labels <= {"LABEL"}:
-        return frozenset()  # These have no marks, whatever they print.
-    if not labels - {"LABEL"}:
-        return ALL_LABELS
     unplaced = {
         field.label
         for field in FIELDS.values()

@@ -8,7 +8,7 @@ from ...records.reference import Reference
 from . import person_parts
 from .draft import UNKNOWN, Draft, is_field, is_name, is_person, role_of
 from .person_parts import Pattern, as_read, has_both_parts, parts_of, pattern_of
-from .selection import words_in
+from .selection import Range, after_degrees
 
 # A reference may print several of these. Of any other field, a new mark takes the old one's place.
 _SEVERAL = ("PLACE", "PUBLISHER", "URL", "ISBN")
@@ -21,20 +21,39 @@ _WANTED = {
 
 def marked(tagger: Tagger, draft: Draft, mark: Mark) -> Draft:
     """`mark` lies on whole words."""
+    if is_person(mark):
+        mark = mark._replace(start=after_degrees(draft.text, mark.start, mark.end))
     words, cut = draft.words(mark), draft.over(mark.start, mark.end)
     pattern = ""
     if is_person(mark):
         same = [old for old in cut if is_person(old) and draft.words(old) == words]
         pattern = draft.pattern(same[0]) if same else as_read(tagger, draft.text, words)
-    cleared = _cleared(tagger, draft, mark)
-    if not (new := _placed(cleared, mark, pattern)):
-        printed, wanted = draft.text[mark.start : mark.end], _WANTED.get(mark.label, "name")
+    if not (new := _placed(cleared(tagger, draft, mark), mark, pattern)):
+        printed, wanted = draft.printed(mark), _WANTED.get(mark.label, "name")
         raise AuthxError(f"{printed!r} holds no {wanted}, so it cannot be marked as {mark.label}.")
-    return _without_rivals(new, new.over(mark.start, mark.end)[0])
+    return _without_rivals(new, new.over(mark.start, mark.end)[-1])
 
 
-def unmarked(tagger: Tagger, draft: Draft, start: int, end: int) -> Draft:
-    return _cleared(tagger, draft, Mark(start, end, "OTHER"))
+def cleared(tagger: Tagger, draft: Draft, new: Mark) -> Draft:
+    """Make room for the mark. What it cuts keeps its other words, if they still make sense."""
+    cut = draft.over(new.start, new.end)
+    held = new._replace(label=UNKNOWN)  # so that nothing grows into the room
+    result = draft.minus(cut).plus([held])
+    for old in cut:
+        words = draft.words(old)
+        for own in ([w for w in words if w[0] < new.start], [w for w in words if w[1] > new.end]):
+            if not own:
+                continue
+            rest, pattern = (
+                Mark(own[0][0], own[-1][1], old.label),
+                pattern_of(own, draft.parts(old)),
+            )
+            is_kept = _is_a_name(own, pattern) if is_person(old) else _is_apart(draft, rest, new)
+            if is_person(old) and not (has_both_parts(pattern) and pattern[0] in "FG"):
+                pattern = as_read(tagger, draft.text, own)
+            placed = _placed(result, rest, pattern) if is_kept else None
+            result = placed or result.plus([rest._replace(label=UNKNOWN)])
+    return result.minus([held])
 
 
 def with_part(draft: Draft, part: Mark) -> Draft:
@@ -78,33 +97,23 @@ def _reparted(draft: Draft, person: Mark, pattern: Pattern) -> Draft:
     return _placed(draft.minus([person]), person, pattern) or draft
 
 
-def _cleared(tagger: Tagger, draft: Draft, new: Mark) -> Draft:
-    """Make room for the mark. What it cuts keeps its other words, if they still make sense."""
-    cut = draft.over(new.start, new.end)
-    held = new._replace(label=UNKNOWN)  # so that nothing grows into the room
-    cleared = draft.minus(cut).plus([held])
-    for old in cut:
-        for start, end in ((old.start, new.start), (new.end, old.end)):
-            if start >= end or not (words := words_in(draft.text, start, end)):
-                continue
-            rest = Mark(words[0][0], words[-1][1], old.label)
-            pattern = pattern_of(words, draft.parts(old))
-            if is_person(old):
-                is_kept = "F" in pattern or (len(words) > 1 and any(b - a > 1 for a, b in words))
-                if not (has_both_parts(pattern) and pattern[0] in "FG"):
-                    pattern = as_read(tagger, draft.text, words)
-            else:
-                is_kept = old.label != new.label  # Else the user draws its ends anew.
-            placed = _placed(cleared, rest, pattern) if is_kept else None
-            cleared = placed or cleared.plus([rest._replace(label=UNKNOWN)])
-    return cleared.minus([held])
+def _is_a_name(words: list[Range], pattern: Pattern) -> bool:
+    """One given name is none, and nor are initials."""
+    return "F" in pattern or (len(words) > 1 and any(end - start > 1 for start, end in words))
+
+
+def _is_apart(draft: Draft, rest: Mark, new: Mark) -> bool:
+    """The same label draws a mark's ends anew, unless it picks one of "Bonn/Wien"."""
+    gap = draft.text[min(rest.end, new.end) : max(rest.start, new.start)]
+    may_be_several = rest.label in _SEVERAL or is_name(rest)
+    return rest.label != new.label or (may_be_several and any(sign in gap for sign in "/;,&"))
 
 
 def _placed(draft: Draft, mark: Mark, pattern: Pattern) -> Draft | None:
     """With the mark as far as its span reaches. None if its words give no value."""
     if not (is_name(mark) or is_field(mark)):
         return draft.plus([mark])
-    if is_person(mark) and not any(map(str.isalpha, draft.text[mark.start : mark.end])):
+    if is_person(mark) and not any(map(str.isalpha, draft.printed(mark))):
         return None
     parts = parts_of(draft.words(mark), pattern) if is_person(mark) else []
     earliest = max((own.end for own in draft.wholes if own.end <= mark.start), default=0)

@@ -1,49 +1,60 @@
 """Carry a change of marks into the record. What the change does not touch stays as it was."""
 
+import re
+from collections.abc import Iterator
 from copy import deepcopy
 from dataclasses import replace
 
+from ...extraction.normalising import heirs
 from ...extraction.normalising.assembling import derive_fields
 from ...records.labelled import Mark
-from ...records.labels import MINOR_ROLE_LABELS
 from ...records.reference import FIELDS, Name, Reference
 from ...words.others import others_follow
-from .draft import Draft, is_field, is_name, is_person, role_of
+from .draft import OTHER, Draft, is_field, is_name, is_person, is_repeat, role_of, span_label
 from .marking import read_alone, value_of
 
 
-def revised(reference: Reference, old: Draft, new: Draft, chosen: Mark | None = None) -> Reference:
-    """`old` has the record's own marks. A field that was just `chosen` gives its value."""
+def revised(
+    reference: Reference,
+    old: Draft,
+    new: Draft,
+    previous: Reference | None = None,
+    chosen: Mark | None = None,
+) -> Reference:
+    """`old` has the record's own marks. `chosen` is what the user has just marked, or unmarked."""
     result = deepcopy(replace(reference, readings=[], probability=None))
     result.spans = [
-        (mark.start, mark.end, _span_label(mark))
+        (mark.start, mark.end, span_label(mark))
         for mark in new.marks
         if is_name(mark) or is_field(mark)
     ]
     _revise_fields(result, old, new, chosen)
-    _revise_names(result, old, new)
+    _revise_names(result, old, new, chosen)
+    _revise_repeats(result, old, new, previous)
+    heirs.follow(result, reference, previous, previous)
     return result
 
 
-def _span_label(mark: Mark) -> str:
-    if is_field(mark):
-        return mark.label
-    role = role_of(mark).upper()
-    return role if is_person(mark) or role in MINOR_ROLE_LABELS else "CORPORATE"
+def is_cut_short(draft: Draft, role: str) -> bool:
+    return any(others_follow(draft.text, mark.end) for mark in draft.names if role_of(mark) == role)
 
 
 def _revise_fields(reference: Reference, old: Draft, new: Draft, chosen: Mark | None) -> None:
     before, after = _fields(reference, old), _fields(reference, new, chosen)
     labels = {mark.label for mark in (*old.marks, *new.marks)}
+    unmarked = new.printed(chosen) if chosen and chosen.label == OTHER else ""
     for field in FIELDS.values():
         now, was, value = (getattr(own, field.name) for own in (reference, before, after))
-        is_chosen = chosen and chosen.label == field.label
-        if is_chosen or (value != was and (field.label in labels or now == was)):
+        if field.label in labels:
+            is_touched = value != was or (chosen and chosen.label == field.label)
+        else:  # It follows from another field, or it is a value that has no span.
+            is_touched = now == was or (now and _places(now, unmarked))
+        if is_touched:
             setattr(reference, field.name, value)
 
 
 def _fields(reference: Reference, draft: Draft, chosen: Mark | None = None) -> Reference:
-    """What the marks give. Of several for one field, that which gives its value now goes on to."""
+    """What the marks give. Of a field's several marks, the one that gives its value goes on to."""
     given = Reference(draft.text)
     for mark in filter(is_field, draft.marks):
         name, value = mark.label.lower(), value_of(draft, mark)
@@ -55,43 +66,66 @@ def _fields(reference: Reference, draft: Draft, chosen: Mark | None = None) -> R
     return given
 
 
-def _revise_names(reference: Reference, old: Draft, new: Draft) -> None:
-    text = reference.text
+def _revise_names(reference: Reference, old: Draft, new: Draft, chosen: Mark | None) -> None:
     by_span = {name.span: name for name in reference.all_names()}
     # A name that only changes its role keeps its ids.
     known = {(*mark[:2], *old.parts(mark)): by_span.get(mark[:2]) for mark in old.names}
-    printed = {
+    marked = {
         mark: known.get((*mark[:2], *new.parts(mark))) or _name(new, mark) for mark in new.names
     }
-    added = [text[mark.start : mark.end] for mark in new.names if mark not in old.marks]
+    touched = [*(mark for mark in new.wholes if mark not in old.marks), *filter(None, [chosen])]
+    placed = [(mark.start, role_of(mark), name) for mark, name in marked.items()]
+    placed += _names_without_marks(reference, old, touched)
+    placed.sort(key=lambda entry: entry[0])
     for role, names in reference.roles():
-        places, at = [], -1
+        names[:] = [name for _, own, name in placed if own == role]
+        if is_cut_short(new, role) != is_cut_short(old, role):
+            reference.set_cut_short(names, is_cut_short(new, role))
+
+
+def _names_without_marks(
+    reference: Reference, draft: Draft, touched: list[Mark]
+) -> Iterator[tuple[int, str, Name]]:
+    """Inherited ones, and those whose spans are lost, unless they are printed where it is touched.
+
+    Each comes with its place, or with that of the name before it.
+    """
+    spans, taken = {mark[:2] for mark in draft.names}, set()
+    for role, names in reference.roles():
+        at = -1
         for name in names:
-            if name.span and old.over(*name.span):
+            if name.span in spans:
                 at = name.span[0]
-            elif name.inherited:
-                places.append((at + 0.5, name))
-            elif not any(_key(name) in own for own in added):  # It has no mark, even now.
-                at = max(at, text.find(_key(name)))
-                places.append((at, replace(name, span=None)))
-        places += [(mark.start, name) for mark, name in printed.items() if role_of(mark) == role]
-        names[:] = [name for _, name in sorted(places, key=lambda place: place[0])]
-    for role, flag in (("author", "et_al"), ("editor", "editors_et_al")):
-        if (is_cut_short := others_follow_role(new, role)) != others_follow_role(old, role):
-            setattr(reference, flag, is_cut_short)
-
-
-def others_follow_role(draft: Draft, role: str) -> bool:
-    return any(others_follow(draft.text, mark.end) for mark in draft.names if role_of(mark) == role)
+                continue
+            # Its particles may be printed apart from it.
+            printed = name.literal or (name.family or "").rpartition(" ")[2]
+            places = [] if name.inherited else _places(printed, draft.text)
+            if free := [own for own in places if own not in taken and not draft.over(*own)]:
+                taken.add(free[0])
+                at, end = free[0]
+                if any(mark.start < end and at < mark.end for mark in touched):
+                    continue
+            yield at, role, replace(name, span=None)
 
 
 def _name(draft: Draft, mark: Mark) -> Name:
     span = mark.start, mark.end
     if not is_person(mark):
-        return Name(literal=draft.text[mark.start : mark.end], span=span)
+        return Name(literal=draft.printed(mark), span=span)
     return replace(read_alone(draft, mark, mark.end).all_names()[-1], span=span)
 
 
-def _key(name: Name) -> str:
-    """What is printed of it in one piece, wherever its particles stand."""
-    return name.literal or (name.family or name.given or "").rpartition(" ")[2]
+def _revise_repeats(
+    reference: Reference, old: Draft, new: Draft, previous: Reference | None
+) -> None:
+    before, after = ({role_of(m): m for m in own.marks if is_repeat(m)} for own in (old, new))
+    for role, _ in reference.roles():
+        if role in before and role not in after:
+            heirs.disinherit(reference, role, is_cut_short(new, role))
+        elif role in after and role not in before:
+            heirs.inherit_at(reference, role, after[role][:2], previous)
+
+
+def _places(printed: str, text: str) -> list[tuple[int, int]]:
+    found = re.finditer(rf"(?<!\w){re.escape(printed)}(?!\w)", text) if printed else ()
+    return [own.span() for own in found]

@@ -3,6 +3,7 @@
 from functools import lru_cache
 
 from ...errors import AuthxError
+from ...words.kinds import Kind, kinds_of
 from ...words.tokens import Tokens
 
 Range = tuple[int, int]
@@ -35,6 +36,15 @@ def selected(text: str, start: int, end: int) -> Range:
             last += 1
     words = words_in(text, first, last)
     return words[0][0], words[-1][1]
+
+
+def after_degrees(text: str, start: int, end: int) -> int:
+    """Where the name in "Prof. Dr. Eva Ost" begins."""
+    tokens = Tokens([text[start:end]])
+    named = tokens.starts[kinds_of(tokens) != Kind.DEGREE]
+    # "Phil" may be a degree, but not without its stop.
+    is_titled = len(named) and text[start : start + named[0]].rstrip(" -").endswith(".")
+    return start + int(named[0]) if is_titled else start
 
 
 @lru_cache(64)
