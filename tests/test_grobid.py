@@ -127,6 +127,7 @@ def test_the_python_client_reads_lists_and_blank_lines_keep_their_places(client,
     wanted = {
         "year": 2001, "editors": "Eva Ost", "page_start": "33", "page_end": "58",
         "note_translator": "Lenz, Udo", "note_original_year": "1975", "note_accessed": "2021-02-04",
+        "note_book_title": "Städte am Meer",
     }  # fmt: skip
     assert {key: chapter.get(key) for key in wanted} == wanted
     assert report["authors"] == "World Health Organization"
@@ -214,6 +215,9 @@ def test_bibtex_has_common_types_and_whole_dates(api):
     assert "label" not in page_entry and "etal" not in page_entry
     assert (blank.key, blank["author"]) == ("1", "")
     assert (report.key, report["author"]) == ("2", "{World Health Organization}")
+    thesis = "Ost, Eva (1998): Alltag und Arbeit. Diplomarbeit, Universität Bonn."
+    [entry] = entries_in(cite(api, thesis, BIBTEX))
+    assert (entry.entry_type, entry["type"]) == ("misc", "Diplomarbeit")
 
 
 @pytest.mark.parametrize(

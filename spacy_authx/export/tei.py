@@ -83,15 +83,16 @@ def structure_of(reference: Reference, number: int | None, *, as_grobid: bool = 
     if reference.url:
         etree.SubElement(work, "ptr", target=printable(_SCHEMELESS.sub("http://", reference.url)))
     whole = etree.SubElement(root, "monogr") if is_part else work
-    _add(
-        whole, "title", container, level="j" if reference.type in ("article", "newspaper") else "m"
-    )
+    in_journal = reference.type in ("article", "newspaper")
+    _add(whole, "title", container, level="j" if in_journal else "m")
     _add(whole, "idno", reference.isbn, type="ISBN")
     _add_names(whole, "author", reference.container_authors, as_grobid)
     _add_names(whole, "editor", reference.editors, as_grobid)
     _add_names(whole, "editor", reference.translators, as_grobid, role="translator")
     if as_grobid:
         _add_institution(whole, reference.authors)
+        if is_part and container and not in_journal:
+            notes["book_title"] = container  # The Python client's JSON has no other place for it.
     _add(whole, "edition", reference.edition)
     _add_imprint(whole, reference)
     if series or reference.series_number:

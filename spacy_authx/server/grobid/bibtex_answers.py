@@ -9,8 +9,8 @@ from ...export.bibtex import LAYOUT, entry_of
 from ...export.fields import issued
 from ...records.reference import Reference
 
-# Entries of these types of biblatex's become "misc", as they are in GROBID.
-_UNCOMMON_TYPES = ("dataset", "jurisdiction", "legislation", "online", "software")
+# Any other is "misc": clients know biblatex's unevenly, and CoLRev knows no "mastersthesis".
+_TYPES = ("article", "book", "incollection", "inproceedings", "phdthesis", "techreport")
 # These say how the work was cited, and would be clutter in a library of works.
 _LEFT_OUT = ("etal", "label", "locator")
 # Clients would take the braces that keep their capitals for a part of these.
@@ -37,12 +37,11 @@ def _entry(key: str, reference: Reference) -> Entry:
         month_and_day = (part.lstrip("0") for part in date.split("-")[1:])
         parts = zip(("date", "month", "day"), (date, *month_and_day), strict=False)
         values |= {name: f"{{{part}}}" for name, part in parts}
-    is_misc = entry.entry_type in _UNCOMMON_TYPES or not values
+    entry_type = entry.entry_type if values and entry.entry_type in _TYPES else "misc"
     values = values or {"author": "{}"}  # JabRef knows by this that nothing was found.
     if raw:
         values["raw"] = raw
-    fields = [Field(name, value) for name, value in values.items()]
-    return Entry("misc" if is_misc else entry.entry_type, key, fields)
+    return Entry(entry_type, key, [Field(name, value) for name, value in values.items()])
 
 
 def _text(entry: Entry) -> str:
