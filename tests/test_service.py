@@ -10,13 +10,12 @@ import textwrap
 import urllib.error
 import urllib.request
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 
 import httpx
 import psutil
 import pytest
 
-import spacy_authx
 from tests.helpers import (
     EXAMPLE,
     FAMILIES,
@@ -78,6 +77,7 @@ def public(tmp_path_factory):
     folder = tmp_path_factory.mktemp("public")
     options = "--host", "0.0.0.0", "--allow-host", "Refs.Example.org", "--timeout", 2
     with watched(folder, folder / "shelf/index", *options) as server:
+        server.index = folder / "shelf/index"
         yield server
 
 
@@ -152,9 +152,9 @@ PASTED = {
 
 @pytest.mark.parametrize("shape", PASTED)
 def test_a_pasted_list_is_read_in_any_shape(server, shape):
-    result = pasted(server, PASTED[shape], name="Seminar").json()
+    result = pasted(server, PASTED[shape], name="list.html").json()
     assert [reference["text"] for reference in result["references"]] == REFERENCES
-    assert result["source"] == "Seminar" and "paper" not in result
+    assert result["source"] == "list.html" and "paper" not in result
 
 
 def test_what_a_line_is_can_be_said(server):
@@ -184,7 +184,7 @@ def test_citations_in_parallel_are_parsed_as_they_are_alone(server):
     lists.insert(0, REFERENCES * 50)
     with ThreadPoolExecutor(8) as threads:
         assert list(threads.map(cite, lists)) == list(map(cite, lists))
-    assert spacy_authx.parse(REFERENCES[0])[0].title in cite(REFERENCES[:1])
+    assert ">Arbeit und Alltag in der Kleinstadt</title>" in cite(REFERENCES[:1])
 
 
 def test_a_client_may_offer_http_2_as_java_does(server):
@@ -222,10 +222,10 @@ def test_only_its_own_names_and_pages_are_answered(server, headers, code):
 def test_the_page_is_checked_for_changes_at_each_load(server):
     page = server.client.get("/")
     assert page.headers["Content-Type"] == "text/html; charset=utf-8"
-    script = server.client.get("/served.js")
+    script = server.client.get("/embedded.js")
     assert script.headers["Content-Type"] == "text/javascript; charset=utf-8"
     assert script.headers["Cache-Control"] == "no-cache"
-    again = server.client.get("/served.js", headers={"If-None-Match": script.headers["ETag"]})
+    again = server.client.get("/embedded.js", headers={"If-None-Match": script.headers["ETag"]})
     assert again.status_code == 304 and "Content-Security-Policy" in again.headers
 
 
@@ -238,6 +238,14 @@ def test_on_another_address_only_the_workspace_needs_the_token(server, public):
         assert "token" in refused(get("/api/listing", headers={"Authorization": given}), 401)
     assert get("/api/listing", headers={"Authorization": f"Bearer {public.token}"}).is_success
     assert public.token not in public.log.read_text()
+
+
+@posix
+def test_no_message_says_where_the_index_is(public):
+    moved = public.index.rename(public.index.with_name("moved"))
+    answer = public.client.get("/api/listing", headers={"Authorization": f"Bearer {public.token}"})
+    moved.rename(public.index)
+    assert "no index" in refused(answer, 400) and "shelf" not in answer.text
 
 
 def test_on_another_address_it_has_more_names(public):
@@ -300,9 +308,16 @@ def test_a_client_that_stalls_or_vanishes_leaves_nothing(server):
     with begun(server, "/api/extract", 1000, b"half"):
         wait_for(lambda: not has_no_files(server))
     wait_for(lambda: has_no_files(server))
-    with begun(server, "/api/extract", 1000, b"half") as connection:
+    with ExitStack() as stack:
+        uploads, large = (
+            [stack.enter_context(begun(server, path, MEGABYTE, b"half")) for _ in range(count)]
+            for path, count in (("/api/extract", 26), ("/api/parse", 5))
+        )
         assert pasted(server, EXAMPLE).is_success
-        assert answer_on(connection)[0] == 408 and has_no_files(server)
+        for connections in (uploads, large):  # One of each is too many.
+            *stalled, last = sorted(answer_on(own)[0] for own in connections)
+            assert set(stalled) == {408} and last == 503
+    assert has_no_files(server)
 
 
 @posix

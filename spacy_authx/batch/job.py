@@ -49,6 +49,7 @@ class Job:
     max_memory: float = MAX_MEMORY
     bert: str | None = None  # its folder, for a large model
     context: bool = False
+    describes: bool = True  # what the paper itself is
 
     @cached_property
     def is_large(self) -> bool:
@@ -80,10 +81,9 @@ class Job:
         from .pasting import as_plain_list, looks_wrapped
 
         extractor, is_parse = self.extractor(), self.input != "auto"
+        name = "" if is_parse else source.name  # That of a pasted text says nothing of its format.
         try:
-            document = read_document(
-                source.content, self.reading, name=source.name, text_only=is_parse
-            )
+            document = read_document(source.content, self.reading, name=name, text_only=is_parse)
         except ReadError as error:
             return self.failure(source, sha256, error)
         if self.input == "pasted" and (listed := as_plain_list(document)):
@@ -92,7 +92,7 @@ class Job:
         result = Result.of(
             source.name, found.references, found.mentions, document.unread_pages, document.n_pages
         )
-        if not is_parse:
+        if self.describes and not is_parse:
             _describe(result, document)
         texts = [own.text for own in found.references] if self.input == "references" else []
         if texts and looks_wrapped(texts):
@@ -100,6 +100,8 @@ class Job:
                 "Some references seem to run over several lines. `parse` takes each line for one "
                 "reference; `extract` joins them."
             )
+        if self.input == "pasted" and not (result.references or result.mentions):
+            result.message = "No references were found. If there is one on each line, say so."
         return self._with_origin(result, source, sha256, document.has_ocr)
 
     def failure(self, source: Source, sha256: str | None, error: ReadError) -> Result:

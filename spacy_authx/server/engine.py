@@ -4,8 +4,9 @@ import asyncio
 import logging
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import cache, partial
 from threading import Event
-from typing import TYPE_CHECKING, get_args
+from typing import TYPE_CHECKING
 
 from fastapi import HTTPException, Request
 
@@ -20,7 +21,7 @@ from .slots import Slots, unavailable
 if TYPE_CHECKING:
     from ..extraction.tagging.tagger import Tagger
 
-MAX_TEXTS, MAX_CHARACTERS = 10_000, 3_000_000
+MAX_TEXTS, MAX_CHARACTERS = 10_000, 2_000_000
 SHORT_TEXTS, SHORT_CHARACTERS = 10, 2000
 # Work that is done sooner costs less than a new worker, even if its client has left.
 PATIENCE_SECONDS = 3
@@ -30,7 +31,7 @@ class Engine:
     def __init__(self, job: Job, size: int | None = None) -> None:
         self.job = job
         self.size = size or usual_jobs(job)
-        self._jobs = {kind: replace(job, input=kind) for kind in get_args(Kind)}
+        self._job_with = cache(partial(replace, job))  # Each looks up its model only once.
         self._pool = Pool(self.size)
         self._workers = Slots(self.size, "All workers are busy.")
         # A thread for each, so that a citation never waits behind a list.
@@ -57,13 +58,22 @@ class Engine:
         return self._extractor.tagger
 
     async def read(
-        self, source: Source, input: Kind = "auto", *, request: Request | None = None
+        self,
+        source: Source,
+        input: Kind = "auto",
+        *,
+        request: Request | None = None,
+        is_bare: bool = False,
     ) -> Outcome:
-        """A file that cannot be read has an outcome too. Work ends if `request` is given up."""
+        """A file that cannot be read has an outcome too. Work ends if `request` is given up.
+
+        A bare result lacks the paper's own record and the mentions' sentences, and is quicker.
+        """
+        job = self._job_with(input=input, context=not is_bare, describes=not is_bare)
         async with self._workers.one():
             self._require_open()
             try:
-                outcome = await self._in_worker(self._jobs[input], source, request)
+                outcome = await self._in_worker(job, source, request)
             except AuthxError as error:
                 self._require_open()
                 logging.getLogger(__name__).error("%s", error)  # It may name the model's folder.

@@ -1,5 +1,6 @@
 """Every failure as JSON, with a `detail` that names the cause."""
 
+import errno
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -13,8 +14,10 @@ from starlette.responses import Response
 from ..errors import AuthxError, ReadError
 from ..plumbing.json_text import json_bytes
 
-# The framework's own say no more than their status does.
+_NO_JSON = "The body must be JSON, with the header Content-Type: application/json."
+# The framework's own name no remedy.
 _PLAINER = {
+    "There was an error parsing the body": _NO_JSON,
     "Not Found": "There is nothing at this address. /api/openapi.json lists the endpoints.",
     "Method Not Allowed": "This address takes another method. /api/openapi.json says which.",
 }
@@ -45,6 +48,8 @@ async def _answer(request: Request, error: Exception) -> Response:
             return problem(400, _without_folder(str(error), request.app.state.index))
         case ClientDisconnect():
             return problem(400, "The request broke off. Send it again.")
+        case OSError(errno=errno.ENOSPC):
+            return problem(507, "The server's disk is full. Free some space there.")
     return problem(500, "The server has failed, and its log says why. Please report this.")
 
 
@@ -59,7 +64,7 @@ def _without_folder(message: str, index: Path | None) -> str:
 def _first_fault(error: RequestValidationError) -> str:
     fault = error.errors()[0]
     if fault["type"] == "json_invalid" or isinstance(fault.get("input"), bytes):
-        return "The body must be JSON, with the header Content-Type: application/json."
+        return _NO_JSON
     where, *path = fault["loc"]
     subject = f"{'.'.join(map(str, path))!r} in the {where}" if path else f"The {where}"
     if fault["type"] == "missing":

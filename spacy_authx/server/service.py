@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import logging
 import os
 import signal
 import socket
@@ -40,6 +41,8 @@ def run_service(
         app = create_app(engine, access, index)
         engine.start()
         gc.freeze()  # What is loaded stays, so no request need wait while it is searched.
+        # It would log what is wrong with a form, with bits of it. The client is told anyway.
+        logging.getLogger("python_multipart").setLevel(logging.CRITICAL)
         config = uvicorn.Config(
             app,
             # httptools has no limit on headers, and drops the body if Java offers HTTP/2.

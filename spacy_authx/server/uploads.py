@@ -17,7 +17,7 @@ from ..batch.outcome import Source
 from ..plumbing.files import MEGABYTE, larger_than
 
 MAX_NAME = 1000
-MAX_FIELDS, MAX_FIELD = 50, 1 << 14
+MAX_FIELDS, FIELD_BYTES = 50, 1 << 14
 FORM_BYTES = 1 << 16  # for what a form has beside its file
 
 
@@ -45,7 +45,7 @@ async def received_form(
     async with request.app.state.uploads.one():
         with _temporary_file() as (path, file):
             async with limited.form(
-                max_files=MAX_FIELDS, max_fields=MAX_FIELDS, max_part_size=MAX_FIELD
+                max_files=MAX_FIELDS, max_fields=MAX_FIELDS, max_part_size=FIELD_BYTES
             ) as form:
                 if not isinstance(upload := form.get(field), UploadFile):
                     raise missing

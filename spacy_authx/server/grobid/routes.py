@@ -49,7 +49,7 @@ async def health(request: Request) -> dict[str, Any]:
 async def process_references(request: Request) -> Response:
     """The references of the file in the multipart field `input`, as TEI or BibTeX."""
     async with received_form(request, "input") as (source, fields):
-        outcome = await request.app.state.engine.read(source, request=request)
+        outcome = await request.app.state.engine.read(source, request=request, is_bare=True)
     if outcome.failed:
         code = 413 if outcome.status == "too_large" else 500
         return problem(code, outcome.message, status=outcome.status)
