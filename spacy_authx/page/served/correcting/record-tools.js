@@ -1,0 +1,36 @@
+// What can be done with a whole reference.
+
+import { app } from "../../app.js";
+import { button, labelled, options } from "../../parts/controls.js";
+import { h } from "../../parts/dom.js";
+import { inheritedNames } from "../../parts/names.js";
+import { t, term } from "../../words/words.js";
+
+/** `handler` makes a button's handler from a function that gives its correction. */
+export function recordTools(handler) {
+  const types = app.settings.types.map((name) => [name, term("type", name)]);
+  const type = h("select", options(types));
+  const tool = (name, correction) => button(t(`edit.${name}`), handler(correction));
+  const retype = tool("type", () => ({ action: "type", type: type.value }));
+  const join = tool("join", () => ({ action: "join" }));
+  const reject = tool("reject", () => ({ action: "reject" }));
+  const disinherit = tool("disinherit", () => ({ action: "unmark", label: "INHERITED" }));
+  const following = h("p.remark.following");
+
+  function show(record, { paper, position }) {
+    const next = paper.references[position + 1];
+    type.value = record.type ?? "other";
+    join.disabled = !next;
+    disinherit.hidden = !inheritedNames(record).length;
+    following.textContent = next ? t("edit.following", { text: next.text }) : "";
+  }
+
+  const tools = h(
+    "section.stack",
+    h("h3", t("edit.record")),
+    h("div.fields", labelled(t("type"), type), retype),
+    h("div.actions", join, reject, disinherit),
+    following,
+  );
+  return { tools, show };
+}
