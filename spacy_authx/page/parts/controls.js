@@ -1,5 +1,6 @@
 // Native controls, with their labels.
 
+import { t } from "../words/words.js";
 import { h, newId } from "./dom.js";
 
 /** `key` lets the focus find the button again after it is drawn anew. */
@@ -9,6 +10,10 @@ export function button(text, onclick, { key, kind, ...attributes } = {}) {
     { type: "button", class: kind, "data-key": key, onclick, ...attributes },
     text,
   );
+}
+
+export function closeButton(onclick) {
+  return button("×", onclick, { kind: "quiet close", "aria-label": t("close") });
 }
 
 export function labelled(text, control) {

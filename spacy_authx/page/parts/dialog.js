@@ -1,14 +1,13 @@
 // A modal dialog, which exists while it is open.
 
 import { keptFocus } from "../shell/focus.js";
-import { t } from "../words/words.js";
-import { button } from "./controls.js";
+import { closeButton } from "./controls.js";
 import { h, newId } from "./dom.js";
 
 export function openDialog(title, ...content) {
   const id = newId();
   const restoreFocus = keptFocus();
-  const close = button(t("close"), () => dialog.close(), { key: "close" });
+  const close = closeButton(() => dialog.close());
   const dialog = h(
     "dialog",
     { "aria-labelledby": id },

@@ -9,14 +9,17 @@ import { isDoubtful, tinted } from "./printed.js";
 
 const CUT_SHORT = { author: "et_al", editor: "editors_et_al" };
 
-export function fieldList(record) {
-  const tint = (name) => tinted(name.toUpperCase(), term("label", name.toUpperCase()));
+/** A work's fields are plain: they belong to no printed text, and so have no colours. */
+export function fieldList(record, { isPlain = false } = {}) {
+  const nameOf = (label) => (isPlain ? term("label", label) : tinted(label, term("label", label)));
+  const named = (name) => nameOf(name.toUpperCase());
+  const shown = isPlain ? linkedName : nameWithParts;
   const names = ROLES.map((role) => [
-    tint(role),
-    [...namesOf(record, role).map(nameWithParts), record[CUT_SHORT[role]] && "et al."],
+    named(role),
+    [...namesOf(record, role).map(shown), record[CUT_SHORT[role]] && "et al."],
   ]);
   const fields = app.settings.fields.map((field) => [
-    tint(field),
+    named(field),
     [record[field] && outerLink(field, record[field])],
   ]);
   return facts([
@@ -36,6 +39,8 @@ export function facts(rows) {
   return entries.some(Boolean) && h("dl.facts", entries);
 }
 
+const linkedName = (name) => personLink(name.person, inverted(name));
+
 function nameWithParts(name) {
   const parts = ["family", "given", "suffix"].map(
     (part) => name[part] && `${t(`name.${part}`)}: ${name[part]}`,
@@ -47,5 +52,5 @@ function nameWithParts(name) {
     isDoubtful(name) && h("strong", `${t("doubtfulName")}, ${percent(name.confidence)}`),
     ...authorityLinks(name),
   ];
-  return [personLink(name.person, inverted(name)), " ", h("span.remark", joined(remarks, " · "))];
+  return [linkedName(name), " ", h("span.remark", joined(remarks, " · "))];
 }

@@ -88,12 +88,21 @@ function arrowhead() {
 function box({ title, short, weight }, { x, y }, width) {
   const lines = [short, title].filter(Boolean);
   const room = width - 2 * BOX.padding;
+  const baseline = (n) => y + BOX.height / 2 + 5 + (n - (lines.length - 1) / 2) * 18;
   const text = (line, n) => {
-    const baseline = y + BOX.height / 2 + 5 + (n - (lines.length - 1) / 2) * 18;
     const content = shortened(line, n ? "13px" : "600 14px", room - (weight > 1 && !n ? 36 : 0));
-    return svg("text", { x: x + BOX.padding, y: baseline, class: n ? "second" : "first" }, content);
+    return svg(
+      "text",
+      { x: x + BOX.padding, y: baseline(n), class: n ? "second" : "first" },
+      content,
+    );
   };
-  const corner = { x: x + width - BOX.padding, y: y + 19, class: "second", "text-anchor": "end" };
+  const corner = {
+    x: x + width - BOX.padding,
+    y: baseline(0),
+    class: "second",
+    "text-anchor": "end",
+  };
   return [
     svg("title", {}, lines.join(": ")),
     svg("rect", { x, y, width, height: BOX.height, rx: 6 }),

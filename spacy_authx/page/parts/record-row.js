@@ -32,10 +32,11 @@ export function recordRow(reference, { record, mentions }, { query, opened, show
 
   const actions = h("div.actions", app.desk?.recordActions(reference), toggle);
   for (const action of actions.children) action.setAttribute("aria-describedby", text.id);
-  const place = [
-    record.type && term("type", record.type),
-    showsPaper && paperLink(reference.paper),
-    ...placeOf(record),
+  const place = h("span", joined(placeOf(record), ", "));
+  const remarks = [
+    confidenceBadge(reference),
+    record.type && h("span", term("type", record.type)),
+    h("span.origin", showsPaper && paperLink(reference.paper), place),
   ];
   return h(
     "li.record",
@@ -43,11 +44,7 @@ export function recordRow(reference, { record, mentions }, { query, opened, show
     mentions && h("h3", paperLink(reference.paper)),
     text,
     inheritance(record, query),
-    h(
-      "div.record-foot",
-      h("p.remark", confidenceBadge(reference), " ", joined(place, " · ")),
-      actions,
-    ),
+    h("div.record-foot", h("p.remark", joined(remarks, " ")), actions),
     panel,
     mentions && mentionList(mentions),
   );

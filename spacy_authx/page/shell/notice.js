@@ -1,6 +1,6 @@
 // One message at a time: in the open dialog, or else at the foot of the window.
 
-import { button } from "../parts/controls.js";
+import { closeButton } from "../parts/controls.js";
 import { fill, h } from "../parts/dom.js";
 import { t } from "../words/words.js";
 import { keepingFocus, topDialog } from "./focus.js";
@@ -9,7 +9,7 @@ const foot = document.getElementById("notice");
 
 export function say(content, { isError = false, action } = {}) {
   const inDialog = topDialog()?.querySelector(".dialog-notice");
-  const close = !inDialog && button(t("close"), hush);
+  const close = !inDialog && closeButton(hush);
   const notice = h(isError ? "div.notice.failed" : "div.notice", h("p", content), action, close);
   keepingFocus(() => fill(inDialog ?? foot, notice));
 }

@@ -20,7 +20,7 @@ export function workView(work) {
     return [
       h("p.kind", `${t("work")} ${work.id}`),
       heading(title),
-      fieldList({ ...record, title: null }),
+      fieldList({ ...record, title: null }, { isPlain: true }),
       papers.length > 0 && h("p", `${t("work.isPaper")}: `, joined(papers, ", ")),
       h(
         "div.actions",

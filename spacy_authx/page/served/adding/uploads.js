@@ -5,6 +5,8 @@ import { addFailures, forgetFailure } from "../failures.js";
 import { patiently, ServerError, upload } from "../http.js";
 import { store, storeSaved } from "./storing.js";
 
+export const maxMegabytes = () => Number((app.settings.max_bytes / 2 ** 20).toFixed(3));
+
 export const isFinished = ({ state }) => ["done", "failed", "stopped"].includes(state);
 
 /** A job's `state` goes from "waiting" by "sending", "busy", "reading" and "storing" to its end. */
@@ -61,7 +63,7 @@ class Uploads extends EventTarget {
 
   async #papersOf(job) {
     if (job.file.size > app.settings.max_bytes) {
-      const detail = `The limit is ${app.settings.max_bytes / 1e6} MB. --max-megabytes raises it.`;
+      const detail = `The limit is ${maxMegabytes()} MB. --max-megabytes raises it.`;
       throw new ServerError(413, { status: "too_large", detail });
     }
     const line = /\.jsonl$/i.test(job.name) ? null : await this.#read(job);

@@ -7,7 +7,7 @@ import { heading } from "../../views/frame.js";
 import { t } from "../../words/words.js";
 import { pasteForm } from "./paste.js";
 import { progressList } from "./progress.js";
-import { uploads } from "./uploads.js";
+import { maxMegabytes, uploads } from "./uploads.js";
 
 export function addView() {
   const element = h(
@@ -36,6 +36,6 @@ function dropZone() {
     h("p.title", t("files.drop")),
     button(t("files.choose"), () => input.click(), { kind: "primary" }),
     input,
-    h("p.remark", t("files.kinds", { megabytes: app.settings.max_bytes / 1e6 })),
+    h("p.remark", t("files.kinds", { megabytes: maxMegabytes() })),
   );
 }

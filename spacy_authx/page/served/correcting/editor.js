@@ -73,8 +73,8 @@ export async function openEditor(id) {
     h("div", stretch.text, inherited, stretch.status),
     h("div.columns", stretch.tools, whole.tools),
     h("div.verdict", state, accept),
-    h("section.stack", h("h3", t("edit.fields")), fields),
     readings.element,
+    h("section.stack", h("h3", t("edit.fields")), fields),
     button(t("labels.download"), guarded(downloadLabels), { kind: "quiet" }),
   );
   dialog.classList.add("wide", "editor");

@@ -7,7 +7,8 @@ import { fieldLayer } from "../../parts/printed.js";
 import { t } from "../../words/words.js";
 
 // An ideograph, an initial, a word, a number, or any other sign
-const TOKEN = /\p{Ideographic}|\p{Lu}\.|(?:(?!\p{Ideographic})[\p{L}\p{M}])+|\p{N}+|\S/gu;
+const TOKEN =
+  /\p{Ideographic}|\p{Lu}\.|(?:(?!\p{Ideographic})[\p{L}\p{M}]|['’](?<=\p{L}.)(?=\p{L}))+|\p{N}+|\S/gu;
 const STEPS = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity };
 
 /** `onChange` gets the stretch's { start, end }, or null. */

@@ -1,5 +1,5 @@
 export const de = {
-  add: "Hinzufügen",
+  add: "Import",
   "add.title": "Dokumente hinzufügen",
   cancel: "Abbrechen",
   retry: "Erneut versuchen",
@@ -62,8 +62,8 @@ export const de = {
   "chooser.all": "{n} Treffer",
   "chooser.some": "Die ersten {shown} von {n} Treffern. Weitere finden Sie mit der Suche.",
   merge: "Zusammenführen …",
-  "merge.title.work": "Mit anderen Werken zusammenführen",
-  "merge.title.person": "Mit anderen Personen zusammenführen",
+  "merge.title.work": "Werke zusammenführen",
+  "merge.title.person": "Personen zusammenführen",
   "merge.choose.work": "Dies ist dasselbe Werk",
   "merge.choose.person": "Dies ist dieselbe Person",
   "merge.confirm": "Zusammenführen",
