@@ -20,6 +20,8 @@ SUITES = {
     "training": ["ge_gradient", "train", "train_large"],
     "scale": ["long_documents", "batches", "commands", "gnd"],
     "index": ["index", "splink"],
+    "service": ["service"],
+    "page": ["page"],
 }
 MODULES = {suite: module for module, suites in SUITES.items() for suite in suites}
 

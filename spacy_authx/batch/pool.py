@@ -1,6 +1,5 @@
 """Guarded workers on this machine."""
 
-import os
 import queue
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from threading import Event
@@ -13,10 +12,6 @@ from .worker import Worker
 Value = TypeVar("Value")
 # On Windows, Ctrl-C is noticed only between two waits.
 WAKE_SECONDS = 0.5
-
-
-def available_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class Pool:

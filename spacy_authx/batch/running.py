@@ -6,10 +6,11 @@ from concurrent.futures import Future
 from contextlib import closing
 from pathlib import Path
 
+from ..plumbing.threads import available_cores
 from .cluster import Cluster
 from .job import Job
 from .outcome import Outcome, Source
-from .pool import Pool, available_cores
+from .pool import Pool
 
 # How many files each worker may be ahead of the one that is awaited. This bounds memory.
 LOOKAHEAD = 32

@@ -11,11 +11,13 @@ export const byDoubt = (a, b) => sureness(a) - sureness(b) || byPlace(a, b);
 
 export const isBelow = (limit) => (reference) => sureness(reference) < limit;
 
+/** A person's names, or a work's first reference, as a search spells them. */
+export const wordingOf = (cited) => cited.keys || cited.references[0]?.keys || "";
+
 export function byCitations(a, b) {
   if (a.nPapers !== b.nPapers) return b.nPapers - a.nPapers;
   if (a.references.length !== b.references.length) return b.references.length - a.references.length;
-  const first = a.keys || a.references[0]?.keys || "";
-  const second = b.keys || b.references[0]?.keys || "";
+  const [first, second] = [wordingOf(a), wordingOf(b)];
   return first < second ? -1 : Number(first > second);
 }
 

@@ -5,7 +5,7 @@ import { neighboursOf } from "../collection/neighbours.js";
 import { keepingFocus } from "../shell/focus.js";
 import { number, t } from "../words/words.js";
 import { fill, h, turns } from "./dom.js";
-import { networkDrawing } from "./network-drawing.js";
+import { networkDrawings } from "./network-drawing.js";
 
 const MAX_LISTED = 20;
 
@@ -37,7 +37,7 @@ export function network(kind, centre) {
     const content = groups.length
       ? [
           h("p.remark", t(`network.about.${kind.name}`)),
-          networkDrawing(own, groups),
+          networkDrawings(own, groups),
           h("div.ties", { "data-key": "ties" }, groups.map(tieList)),
         ]
       : h("p.nothing", t("network.none"));

@@ -1,5 +1,6 @@
 // Makes one of several works, or of several persons.
 
+import { wordingOf } from "../collection/ranking.js";
 import { button } from "../parts/controls.js";
 import { openDialog } from "../parts/dialog.js";
 import { h } from "../parts/dom.js";
@@ -20,10 +21,25 @@ function likelySearch({ title, record }) {
   return first?.family ?? first?.literal ?? title.split(" ").slice(0, 2).join(" ");
 }
 
+/** The longer the beginning that it shares with the subject, the earlier: "Beck, U.", then "Becker". */
+function likeliestFirst(subject) {
+  const wanted = wordingOf(subject);
+  function shared(own) {
+    const keys = wordingOf(own);
+    let n = 0;
+    while (n < wanted.length && keys[n] === wanted[n]) n++;
+    return n;
+  }
+  return (a, b) => shared(b) - shared(a);
+}
+
 function mergeDialog(kind, subject, description) {
   const { chosen, content } = chooser({
     kind,
-    items: kind.all().filter((own) => own !== subject),
+    items: kind
+      .all()
+      .filter((own) => own !== subject)
+      .sort(likeliestFirst(subject)),
     legend: t(`merge.choose.${kind.name}`),
     typed: likelySearch(description),
     onChange() {

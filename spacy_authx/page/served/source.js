@@ -1,7 +1,14 @@
 // Full records and exports, from the server.
 
+import { app } from "../app.js";
 import { getJson, request } from "./http.js";
 import { noteExport } from "./keeping.js";
+
+// A much-cited work is slow to describe, and comes up in many searches.
+let knownWorks = new Map();
+app.collection.addEventListener("change", () => {
+  knownWorks = new Map();
+});
 
 const idsOf = (items) => items?.map((item) => item.id);
 
@@ -22,7 +29,10 @@ export const serverSource = {
   },
 
   async works(works) {
-    return new Map((await shown("works", works)).map(({ id, record }) => [id, record]));
+    const records = knownWorks;
+    const missing = works.filter(({ id }) => !records.has(id));
+    for (const { id, record } of await shown("works", missing)) records.set(id, record);
+    return records;
   },
 
   formats: () => getJson("formats"),
