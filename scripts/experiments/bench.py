@@ -21,6 +21,7 @@ from spacy_authx.names.lexicon import Lexicon
 from spacy_authx.plumbing.packaged import CONFIGS
 from spacy_authx.records.labelled import LabelledText
 from spacy_authx.records.labels import PART_LABELS
+from spacy_authx.records.reference import Reference
 from spacy_authx.training.corpora.excite import read_excite
 from spacy_authx.training.recipe import Recipe
 from spacy_authx.training.scoring import Counts, persons_only
@@ -69,27 +70,8 @@ class Bench:
         return tagger
 
     def person_f1(self, tagger: Tagger, texts: Sequence[LabelledText] | None = None) -> float:
-        """Family and given name must be right. Roles are ignored, and gold editors left out."""
-        texts, counts = texts or self.dev("*"), Counts()
-        for gold, found in zip(texts, parse(tagger, [text.text for text in texts]), strict=True):
-            editors = [mark for mark in gold.marks if mark.labels[0] == "EDITOR"]
-            names = [n for n in found.authors + found.editors if n.family and n.span]
-            got = Counter(
-                (_letters(n.family), _letters(n.given))
-                for n in names
-                if not any(e.start < n.span[1] and n.span[0] < e.end for e in editors)
-            )
-            wanted = Counter(
-                _gold_person(gold, mark.start, mark.end)
-                for mark in gold.marks
-                if mark.label == "AUTHOR"
-            )
-            counts = Counts(
-                counts.right + (got & wanted).total(),
-                counts.found + got.total(),
-                counts.gold + wanted.total(),
-            )
-        return counts.figures()["f"]
+        texts = texts or self.dev("*")
+        return f1_of(person_counts(texts, parse(tagger, [text.text for text in texts])))
 
     def word_figures(self, tagger: Tagger, only_whether: bool = False) -> dict[str, float]:
         """The thesis's measure, on the German lists: B-FN, B-LN, I-FN and I-LN of each word."""
@@ -120,6 +102,27 @@ class Bench:
                     counts.right + bool(right), counts.found + bool(got), counts.gold + bool(wanted)
                 )
         return counts.figures()
+
+
+def person_counts(texts: Sequence[LabelledText], found: Sequence[Reference]) -> np.ndarray:
+    """[texts, right and found and gold]. Both parts of a name must be right, but not its role."""
+    rows = []
+    for gold, record in zip(texts, found, strict=True):
+        editors = [mark for mark in gold.marks if mark.labels[0] == "EDITOR"]
+        names = [n for n in record.authors + record.editors if n.family and n.span]
+        got = Counter(
+            (_letters(n.family), _letters(n.given))
+            for n in names
+            if not any(e.start < n.span[1] and n.span[0] < e.end for e in editors)
+        )
+        authors = (mark for mark in gold.marks if mark.label == "AUTHOR")
+        wanted = Counter(_gold_person(gold, mark.start, mark.end) for mark in authors)
+        rows.append([(got & wanted).total(), got.total(), wanted.total()])
+    return np.array(rows)
+
+
+def f1_of(counts: np.ndarray) -> float:
+    return Counts(*counts.sum(axis=0).tolist()).figures()["f"]
 
 
 def names_only(text: LabelledText) -> LabelledText:

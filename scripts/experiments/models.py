@@ -1,8 +1,7 @@
 """Compare the models and schemes, and measure adapting and active learning."""
 
 import random
-import time
-from itertools import islice
+from collections.abc import Callable
 from pathlib import Path
 from statistics import mean
 
@@ -11,6 +10,7 @@ import typer
 from scripts.corpora.data import Data
 from scripts.corpora.stock import real_stock
 from scripts.experiments.bench import Bench, names_only, plot, table
+from scripts.experiments.comparison import compare, persons_in
 from scripts.invent.names import NameStyle
 from scripts.invent.references import print_list
 from scripts.invent.styles import Style
@@ -21,11 +21,30 @@ from spacy_authx.training.review.doubts import rank
 from spacy_authx.training.scoring import score_tagger
 
 SIZES, SEEDS = [0, 50, 100, 200, 400, 800], 5
-_PAGE = """# Adapting, active learning and other models
+_PAGE = """# Models compared
 
 `spacy project run model-experiments` writes this page. Person F1 needs family and given name right,
-and is measured on the German and English `dev` lists, gold editors left out. Times are from two
-cores of a shared x86-64 server.
+and is measured on EXCITE's German and English `dev` strings, gold editors left out. Times are from
+two cores of a shared x86-64 server, and speeds from one.
+
+## All models
+
+Each is trained on the `train` references. The first eight learn from the names alone, or from the
+persons' labels. The [other systems](systems.md) learn from all the labels, and from nothing else.
+
+{models}
+
+Use the CRF, with its own scheme. The others are there to compare with.
+
+## The survey's claims
+
+The systems come from a survey of statistical information extraction, whose claims are about other
+texts. One has held here if the difference in F1 from labels is in its favour in 97.5% of 1,000
+resamplings of `dev`. The flat HMM is `bien` without its Last Target.
+
+{claims}
+
+{ideas}
 
 ## Adapting
 
@@ -37,49 +56,13 @@ Year". It is adapted with `--base packaged` on 2,000 invented ones, with no labe
 
 ## Active learning
 
-The gold labels of `train` stand in for the user, who corrects persons only. Both curves start from
+The gold labels of `train` stand in for the user, who corrects persons only. All curves start from
 the model trained without labels. Margin selection ranks as `review` does, and trains again at each
-point; it has no randomness. Random selection is the mean of {seeds} seeds.
+point; it has no randomness. "Disputed first" puts before those the references whose persons an ELIE,
+trained on the answers so far, reads in another way. Random selection is the mean of {seeds} seeds.
 
 {active}
-
-## Models and schemes
-
-Each is trained on the `train` references twice: from the names alone, and from the persons' labels.
-
-{models}
-
-Use the CRF, with its own scheme. The others are there to compare with: the HMM cannot use
-overlapping features, the MEMM cannot let a later word overrule an earlier choice (label bias), and
-the MaxEnt classifier knows nothing of order. Of the other statistical systems for information
-extraction, these are not built: probabilistic parsing (SIFT), hierarchical HMMs, memory-based
-learning, two-level begin/end SVMs (ELIE), fragment classification (SNoW-IE) and Bayesian networks.
 """
-
-
-def _models(bench: Bench) -> str:
-    runs = [
-        ("CRF", "default", {}),
-        *((f"CRF, {scheme}", "default", {"scheme": scheme}) for scheme in ("IOB1", "IOB2", "BIE")),
-        ("MEMM", "memm", {}),
-        ("MaxEnt, IOB2", "maxent", {}),
-        ("HMM, Viterbi", "hmm", {}),
-        ("HMM, best label", "hmm", {"model": {"decoding": "posterior"}}),
-    ]
-    labelled = [names_only(text) for text in bench.data.excite if text.complete]
-    texts, rows = [text.text for text in bench.data.unlabelled[::4]], []
-    parse(bench.train("default", max_steps=1), texts[:1])  # Compiles what would be timed.
-    for name, config, changes in runs:
-        tagger, seconds = bench.train(config, **changes), bench.seconds
-        start = time.process_time()
-        parse(tagger, texts)
-        speed = round(len(texts) / (time.process_time() - start), -2)
-        taught = bench.person_f1(bench.train(config, labelled, **changes))
-        rows.append((name, bench.person_f1(tagger), taught, f"{seconds:.1f} s", f"{speed:,.0f}"))
-    return table(
-        ["Model", "F1 from names", "F1 from labels", "Training from names", "References a second"],
-        rows,
-    )
 
 
 def _adapting(bench: Bench) -> str:
@@ -111,26 +94,40 @@ def _active_learning(bench: Bench, docs: Path) -> str:
     def trained(texts: list[str]) -> Tagger:
         return bench.train("default", [gold[text] for text in texts] + bench.texts)
 
-    tagger, asked = trained([]), list[str]()
-    margin = [bench.person_f1(tagger)]
-    for size in SIZES[1:]:
-        asked += [
-            doubt.text for doubt in islice(rank(tagger, list(gold), asked), size - len(asked))
-        ]
-        tagger = trained(asked)
-        margin.append(bench.person_f1(tagger))
+    def by_margin(tagger: Tagger, asked: list[str]) -> list[str]:
+        return [doubt.text for doubt in rank(tagger, list(gold), asked)]
+
+    def disputed_first(tagger: Tagger, asked: list[str]) -> list[str]:
+        texts = by_margin(tagger, asked)
+        if not asked:
+            return texts
+        taggers = tagger, bench.train("elie", [gold[text] for text in asked])
+        ours, theirs = (map(persons_in, parse(own, texts)) for own in taggers)
+        agreed = {text: a == b for text, a, b in zip(texts, ours, theirs, strict=True)}
+        return sorted(texts, key=agreed.__getitem__)
+
+    def curve(ranked: Callable[[Tagger, list[str]], list[str]]) -> list[float]:
+        tagger, asked = trained([]), list[str]()
+        figures = [bench.person_f1(tagger)]
+        for size in SIZES[1:]:
+            asked += ranked(tagger, asked)[: size - len(asked)]
+            tagger = trained(asked)
+            figures.append(bench.person_f1(tagger))
+        return figures
+
+    margin = curve(by_margin)
     orders = [random.Random(seed).sample(list(gold), SIZES[-1]) for seed in range(SEEDS)]
     by_chance = margin[:1] + [
         mean(bench.person_f1(trained(o[:size])) for o in orders) for size in SIZES[1:]
     ]
-    curves = {"Margin": margin, "Random": by_chance}
+    curves = {"Margin": margin, "Disputed first": curve(disputed_first), "Random": by_chance}
     return plot(docs / "images/active.png", SIZES, curves)
 
 
 def main(folder: Path, docs: Path) -> None:
     bench = Bench(Data(folder))
     parts = {
-        "models": _models(bench),
+        **compare(bench),
         "adapting": _adapting(bench),
         "active": _active_learning(bench, docs),
     }

@@ -3,6 +3,7 @@
 from typing import Any
 
 import catalogue
+from thinc.model import Model
 
 from ..errors import AuthxError
 from .layers import ChainModel, chain_layer
@@ -18,9 +19,17 @@ _OF_FORMAT_1 = {
 }
 
 
+def attrs_of(model: Model) -> dict[str, Any]:
+    """Its "settings" and "config". One that the usual trainer cannot teach has a "train" too.
+
+    One that is no chain has a "restore", which makes a tagger of what was stored.
+    """
+    return model.attrs if "restore" in model.attrs else chain_layer(model).attrs
+
+
 def describe(model: ChainModel) -> dict[str, Any]:
     """What is stored. The "config" is the model's section in a config of spaCy's."""
-    attrs = chain_layer(model).attrs
+    attrs = attrs_of(model)
     return {"architecture": model.name, "model": attrs["settings"], "config": attrs["config"]}
 
 
@@ -37,7 +46,14 @@ def config_of(description: dict[str, Any]) -> dict[str, Any]:
 
 def set_config(model: ChainModel, config: dict[str, Any]) -> None:
     """An architecture that builds on one of ours does not know its own name, so it is told."""
-    chain_layer(model).attrs["config"] = dict(config)
+    attrs_of(model)["config"] = dict(config)
+
+
+def model_for(description: dict[str, Any], given: ChainModel | None = None) -> ChainModel:
+    """The given model if it has the stored architecture, and else a new one."""
+    model = given if given and fits(given, description) else build(config_of(description))
+    set_config(model, config_of(description))
+    return model
 
 
 def build(config: dict[str, Any]) -> ChainModel:

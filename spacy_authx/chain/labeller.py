@@ -8,7 +8,7 @@ import numpy as np
 
 from ..plumbing.archives import Arrays
 from ..plumbing.hashing import HashCounter, HashIndex
-from .architectures import build, config_of, describe, fits, set_config
+from .architectures import describe, model_for
 from .lattice import Lattice
 from .layers import PARAMS, ChainModel, allocate, chain_layer, get_param, set_param
 from .sequences import Sequences
@@ -88,10 +88,7 @@ class Labeller:
         cls, settings: dict[str, Any], arrays: Arrays, model: ChainModel | None = None
     ) -> "Labeller":
         """The weights go into the given model, if it has the stored architecture."""
-        if model is None or not fits(model, settings):
-            model = build(config_of(settings))
-        set_config(model, config_of(settings))
-        features = arrays["features"]
+        model, features = model_for(settings, model), arrays["features"]
         allocate(model, arrays["legal"], len(features))
         _set_params(model, arrays)
         return cls(HashIndex(features), model, arrays.get("counts", np.zeros(len(features), "f")))

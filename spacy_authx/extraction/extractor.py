@@ -30,6 +30,10 @@ class Extractor:
     min_confidence: float = 0.0
     context: bool = False  # Mentions get their sentences.
 
+    def __post_init__(self) -> None:
+        if self.n_best:
+            self.tagger.require_lattice("give other readings")
+
     @classmethod
     def load(cls, model: Model = None, bert: str | None = None) -> "Extractor":
         """`bert` is the folder of BERT, for a large model."""
@@ -70,7 +74,7 @@ class Extractor:
                         passage.note,
                     )
                     reading.label = passage.label or reading.label
-            extractions.append(resolve(found, parsed, self.context))
+            extractions.append(resolve(found, parsed, self.context, self.tagger.judge))
             if self.min_confidence:
                 for reference in parsed:
                     _drop_doubtful(reference, self.min_confidence)

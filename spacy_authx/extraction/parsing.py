@@ -1,9 +1,8 @@
 """Reference strings to records: tagging, then normalising."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from operator import attrgetter
 
-from ..chain.lattice import Lattice
 from ..features.featurizer import batches
 from ..records.reference import Reference, WorkType
 from .normalising.assembling import assemble_reference
@@ -21,17 +20,18 @@ def parse(
     tagger: Tagger, texts: Sequence[str], n_best: int = 0, emphasised: Sequence[Ranges] = ()
 ) -> list[Reference]:
     """One reference for each text, before `inherit` has resolved its "ders." and dashes."""
-    references = []
+    references, knows_titles = [], "TITLE" in tagger.scheme.span_labels
     for batch in batches(texts):
-        tokens, lattice, types, confidences, _ = tagger.analyse(texts[batch], emphasised[batch])
-        rows = zip(tagger.best(tokens, lattice), types, confidences.round(3).tolist(), strict=True)
-        for n, (stretches, work_type, confidence) in enumerate(rows):
-            reference = _record(tagger, tokens.texts[n], stretches, work_type)
+        tagged = tagger.tag(texts[batch], emphasised[batch], n_best * PATHS_PER_READING)
+        for text, (stretches, work_type, confidence, paths) in zip(
+            texts[batch], tagged, strict=True
+        ):
+            reference = _record(tagger, text, stretches, work_type)
             # However sure the model is of a lone number, that is no record of a work.
-            is_empty = tagger.scheme.knows_roles and not any(_of_the_work(reference))
+            is_empty = knows_titles and not any(_of_the_work(reference))
             reference.confidence = 0.0 if is_empty else confidence
             if n_best:
-                reference.readings = _readings(tagger, reference, lattice.sequence(n), n_best)
+                reference.readings = _readings(tagger, reference, paths, n_best)
             references.append(reference)
     return references
 
@@ -47,9 +47,11 @@ def _record(
     return reference
 
 
-def _readings(tagger: Tagger, best: Reference, lattice: Lattice, n_best: int) -> list[Reference]:
+def _readings(
+    tagger: Tagger, best: Reference, paths: Iterable[tuple[float, list[Stretch]]], n_best: int
+) -> list[Reference]:
     readings: dict[tuple, Reference] = {}
-    for probability, stretches in tagger.ranked(best.text, lattice, n_best * PATHS_PER_READING):
+    for probability, stretches in paths:
         reading = _record(tagger, best.text, stretches, best.type if tagger.encoder else None)
         reading.probability = probability
         names = [(name.family, name.given) for name in reading.all_names()]

@@ -225,6 +225,10 @@ class TokenAttributes:
         return as_bits(self._at == self._phrases.first, self._at == self._phrases.last)
 
     @property
+    def ends_phrase(self) -> np.ndarray:
+        return self._at == self._phrases.last
+
+    @property
     def phrase_length(self) -> np.ndarray:
         return stepped(self._phrases.last - self._phrases.first)
 

@@ -10,6 +10,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from ..chain.architectures import attrs_of
 from ..chain.fitting import Prior, feature_counts, fit
 from ..chain.labeller import Labeller
 from ..chain.layers import ChainModel
@@ -55,6 +56,8 @@ def train(
     base: Tagger | None = None,
 ) -> Tagger:
     """The model only names the architecture. Neither it nor the base is changed."""
+    if own_way := attrs_of(base.labeller.model if base else model).get("train"):
+        return own_way(corpus, lexicon, model, recipe, base)
     labelled = [text for text in corpus if recipe.label_weight and text.is_labelled]
     uses_names = recipe.ge_weight or recipe.match_weight
     unlabelled = [text.text for text in corpus if uses_names and not text.is_labelled]

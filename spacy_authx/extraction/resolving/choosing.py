@@ -1,6 +1,6 @@
 """Choose the work that a short citation in a note means."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -13,7 +13,7 @@ WITH_NAME, WITHOUT_NAME = 0.6, 0.8
 
 
 @dataclass
-class _Fit:
+class Fit:
     """How a short citation agrees with one work."""
 
     short: ShortCitation
@@ -35,6 +35,10 @@ class _Fit:
     @cached_property
     def in_title(self) -> int:
         return _count_among(self.rest, set(self.work.title))
+
+    @cached_property
+    def in_text(self) -> int:
+        return _count_among(self.rest, self.work.words)
 
     @property
     def has_its_year(self) -> bool:
@@ -62,7 +66,7 @@ class _Fit:
             return True
         if self.in_title and self._has_other_number:
             return False
-        n_known = _count_among(rest, self.work.words)
+        n_known = self.in_text
         if self.is_in_note:
             return is_named or 2 * n_known >= len(rest)
         if is_named:
@@ -87,7 +91,7 @@ class _Fit:
             + 2 * is_first
             + 0.5 * len(self.names)
             + 0.5 * names_fit
-            + (3 * self.in_title + _count_among(rest, work.words)) / max(len(rest), 1)
+            + (3 * self.in_title + self.in_text) / max(len(rest), 1)
             + bool(titled and titled == work.title[: len(titled)])
             + 0.5 * (bool(titled) and titled == work.title)
             + (len(work.title) > 1 and " ".join(work.title[:TELLING_TITLE]) in " ".join(rest))
@@ -103,6 +107,14 @@ class _Fit:
         )
 
 
+# How well a work fits, or None if the citation does not mean it.
+Judge = Callable[[Fit], float | None]
+
+
+def _by_rules(fit: Fit) -> float | None:
+    return fit.score if fit.holds else None
+
+
 def _count_among(words: list[str], known: set[str]) -> int:
     """A word may be abbreviated, or have another ending."""
     return sum(
@@ -111,31 +123,37 @@ def _count_among(words: list[str], known: set[str]) -> int:
     )
 
 
+def candidates_for(short: ShortCitation, works: Works, authors: set[str]) -> list[Work]:
+    """`authors` are the names that its "ders." stands for."""
+    words = {*short.words, *(word.removesuffix("s") for word in short.words), *authors}
+    candidates = list(works.with_words(short.words))
+    for word in sorted(words):
+        candidates += works.by_name.get(word, [])[-LATEST:]
+        for year, _ in short.years:
+            candidates += works.by_first_and_year.get((word, year), [])[-LATEST:]
+    return candidates
+
+
 def meant_by(
     short: ShortCitation,
     works: Works,
     previous: Work | None,
     in_note: list[Work],
     last_cited: Mapping[int, int],
+    judge: Judge | None,
 ) -> Work | None:
     """Of works that fit equally, it is the one that was cited last."""
     if short.is_same_place:
         return previous
     authors = previous.first if previous and short.has_same_author else set()
-    words = {*short.words, *(word.removesuffix("s") for word in short.words), *authors}
     in_note = in_note[:LATEST]
-    candidates = [*in_note, *works.with_words(short.words)]
-    for word in sorted(words):
-        candidates += works.by_name.get(word, [])[-LATEST:]
-        for year, _ in short.years:
-            candidates += works.by_first_and_year.get((word, year), [])[-LATEST:]
     fits = (
-        _Fit(short, work, work in in_note, bool(authors & work.first))
-        for work in dict.fromkeys(candidates)
+        Fit(short, work, work in in_note, bool(authors & work.first))
+        for work in dict.fromkeys([*in_note, *candidates_for(short, works, authors)])
     )
-    best = max(
-        (fit for fit in fits if fit.holds),
-        key=lambda fit: (fit.score, last_cited.get(fit.work.number, -1), -fit.work.number),
+    scores = {fit.work: score for fit in fits if (score := (judge or _by_rules)(fit)) is not None}
+    return max(
+        scores,
+        key=lambda work: (scores[work], last_cited.get(work.number, -1), -work.number),
         default=None,
     )
-    return best.work if best else None

@@ -12,7 +12,7 @@ from ..normalising.work_types import UNDIVIDED
 from ..passage import Passage
 from ..segmenting.case_chains import with_reporter
 from ..segmenting.notes import host_in
-from .choosing import meant_by
+from .choosing import Judge, meant_by
 from .locators import split_locator
 from .repeats import PINPOINT, earlier_record
 from .short_citations import ShortCitation
@@ -37,8 +37,8 @@ class Citation:
 class NoteCitations:
     """A citation of a new work adds that to `works`."""
 
-    def __init__(self, works: Works, notes: list[Passage]) -> None:
-        self._works, self._notes = works, notes
+    def __init__(self, works: Works, notes: list[Passage], judge: Judge | None) -> None:
+        self._works, self._notes, self._judge = works, notes, judge
         self._in_note: dict[str | None, list[Work]] = defaultdict(list)
         self._last_cited: dict[int, int] = {}
 
@@ -82,7 +82,7 @@ class NoteCitations:
     def _meant_by(self, text: str, previous: Work | None) -> Work | None:
         short = ShortCitation(text)
         pointed_at = self._in_note[short.note] if short.note else []
-        return meant_by(short, self._works, previous, pointed_at, self._last_cited)
+        return meant_by(short, self._works, previous, pointed_at, self._last_cited, self._judge)
 
 
 def _decision(record: Reference, title: str, before: Reference) -> Reference:

@@ -13,6 +13,7 @@ from ..passage import Passage
 from ..segmenting.gathering import Segmentation
 from ..segmenting.repair import Joiner
 from .author_year import AuthorYear, same_places
+from .choosing import Judge
 from .labelled_citations import Labelled
 from .note_citations import Citation, NoteCitations
 from .pointer import Pointer
@@ -29,17 +30,24 @@ class Extraction:
     repeats: list[Passage] = field(default_factory=list)  # those that made no record
 
 
-def resolve(found: Segmentation, parsed: list[Reference], with_context: bool = False) -> Extraction:
+def resolve(
+    found: Segmentation,
+    parsed: list[Reference],
+    with_context: bool = False,
+    judge: Judge | None = None,
+) -> Extraction:
     """`parsed` has a record for each of the passages."""
     inherit([reference for reference in parsed if reference.origin == "list"])
     if not (found.notes or (found.prose and parsed) or any(own.origin == "note" for own in parsed)):
         return Extraction(found.passages, parsed)
-    return _Resolver(found, parsed, with_context).run()
+    return _Resolver(found, parsed, with_context, judge).run()
 
 
 class _Resolver:
-    def __init__(self, found: Segmentation, parsed: list[Reference], with_context: bool) -> None:
-        self._found, self._with_context = found, with_context
+    def __init__(
+        self, found: Segmentation, parsed: list[Reference], with_context: bool, judge: Judge | None
+    ) -> None:
+        self._found, self._with_context, self._judge = found, with_context, judge
         self._notes = sorted(found.notes, key=attrgetter("start"))
         self._works, self._citations = Works(), [Citation(own, None) for own in found.short]
         for passage, reference in zip(found.passages, parsed, strict=True):
@@ -69,7 +77,7 @@ class _Resolver:
         citations = [
             own for own in self._citations if own.record or not _overlaps(taken, own.passage)
         ]
-        follower = NoteCitations(self._works, self._notes)
+        follower = NoteCitations(self._works, self._notes, self._judge)
         for _ in range(2):
             follower.follow(citations)
         for own in citations:

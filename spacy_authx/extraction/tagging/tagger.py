@@ -1,14 +1,15 @@
 """The token tagger: reference strings in, labelled stretches out."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import compress
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from ...chain.architectures import attrs_of, model_for
 from ...chain.labeller import Labeller
 from ...chain.lattice import Lattice
 from ...chain.layers import ChainModel
@@ -18,7 +19,7 @@ from ...errors import AuthxError
 from ...features.featurizer import Featurizer
 from ...features.fingerprints import probe_texts, require_unchanged
 from ...names.lexicon import Lexicon
-from ...plumbing.archives import pack, unpack
+from ...plumbing.archives import Arrays, pack, unpack
 from ...plumbing.packaged import ADAPTER_FILE, LEXICON_FILE, TAGGER_FILE, packaged_file
 from ...records.reference import WorkType
 from ...words.tokens import Tokens
@@ -28,6 +29,9 @@ from .emphasis import Ranges, penalties
 from .encoder import Encoder
 from .large import LargeEncoder
 from .schemes import Scheme, scheme_of_format_1
+
+if TYPE_CHECKING:
+    from ..resolving.choosing import Judge
 
 CONTENT, VERSION = "token tagger", 3
 
@@ -40,6 +44,13 @@ class Analysis(NamedTuple):
     types: Sequence[WorkType | None]  # Only an encoder has learned them.
     confidences: np.ndarray  # that each whole record is right
     evidence: np.ndarray | None = None  # what those were calibrated from
+
+
+class Tagged(NamedTuple):
+    stretches: list[Stretch]
+    type: WorkType | None
+    confidence: float
+    paths: Iterable[tuple[float, list[Stretch]]] = ()  # the best, each with its probability
 
 
 @dataclass
@@ -71,8 +82,25 @@ class Tagger:
         types = self.encoder.types if self.encoder else []
         return [*(label.name for label in self.scheme.labels), *types]
 
-    def analyse(self, texts: Sequence[str], emphasised: Sequence[Ranges] = ()) -> Analysis:
+    @property
+    def judge(self) -> "Judge | None":
+        """Of short citations, if the model has one of its own."""
+        return None
+
+    def require_lattice(self, purpose: str) -> None:
+        """A tagger whose model is no chain raises an error here."""
+
+    def tag(
+        self, texts: Sequence[str], emphasised: Sequence[Ranges] = (), n_paths: int = 0
+    ) -> Iterator[Tagged]:
         """Memory grows with the texts: pass them in `batches`."""
+        tokens, lattice, types, confidences, _ = self.analyse(texts, emphasised)
+        best = self._read(tokens, lattice, self.labeller.decode(lattice))
+        for n, row in enumerate(zip(best, types, confidences.round(3).tolist(), strict=True)):
+            paths = self._ranked(texts[n], lattice.sequence(n), n_paths) if n_paths else ()
+            yield Tagged(*row, paths)
+
+    def analyse(self, texts: Sequence[str], emphasised: Sequence[Ranges] = ()) -> Analysis:
         tokens, hashes = self.featurizer(texts)
         if not self.encoder:
             lattice = self.labeller.lattice(hashes, tokens.offsets)
@@ -106,14 +134,9 @@ class Tagger:
         found = evidence(lattice, 1 / np.exp(by_type - by_type.max(axis=1)[:, None]).sum(axis=1))
         return Analysis(tokens, lattice, types, calibrated(found, calibration), found)
 
-    def best(self, tokens: Tokens, lattice: Lattice) -> Iterator[list[Stretch]]:
-        """The stretches of each text."""
-        return self._read(tokens, lattice, self.labeller.decode(lattice))
-
-    def ranked(
+    def _ranked(
         self, text: str, lattice: Lattice, limit: int
     ) -> Iterator[tuple[float, list[Stretch]]]:
-        """The best paths through one text's lattice, each with its probability."""
         tokens = Tokens([text], self.featurizer.whole_words)
         for probability, states in lattice.ranked_paths(0, limit):
             yield float(probability), next(self._read(tokens, lattice, states))
@@ -130,7 +153,7 @@ class Tagger:
         return decode(tokens, self.scheme, labels, units, confidences)
 
     def to_files(self) -> dict[str, bytes]:
-        settings, arrays = self.labeller.parts()
+        settings, arrays = self._parts()
         settings |= {
             "scheme": self.scheme.to_stored(),
             "features": self.featurizer.templates.templates,
@@ -147,6 +170,9 @@ class Tagger:
             **({ADAPTER_FILE: self.large.to_bytes()} if self.large else {}),
         }
 
+    def _parts(self) -> tuple[dict[str, Any], Arrays]:
+        return self.labeller.parts()
+
     @classmethod
     def load(
         cls, source: bytes | Path, lexicon: Lexicon, model: ChainModel | None = None
@@ -160,6 +186,9 @@ class Tagger:
         else:
             scheme = Scheme.from_stored(settings["scheme"])
             require_unchanged(settings["attributes"], featurizer.digests(probe_texts()))
+        model = model_for(settings, model)
+        if restore := attrs_of(model).get("restore"):
+            return restore(scheme, featurizer, model, arrays)
         encoder = Encoder.from_parts(settings["encoder"], arrays) if "encoder" in settings else None
         return cls(scheme, featurizer, Labeller.from_parts(settings, arrays, model), encoder)
 

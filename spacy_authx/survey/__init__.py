@@ -1,0 +1,1 @@
+"""Other statistical systems for information extraction. Only spaCy's registry imports them."""
