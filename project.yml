@@ -89,5 +89,5 @@ commands:
     script: ['python -m scripts.experiments.thesis "${vars.data}" docs']
 
   - name: model-experiments
-    help: "Compare models, adapting and active learning in docs/models.md (needs matplotlib)"
+    help: "Compare models, adapting and active learning in docs/models.md (needs matplotlib and the extra survey)"
     script: ['python -m scripts.experiments.models "${vars.data}" docs']

@@ -80,6 +80,10 @@ def lines(shared, tmp_path_factory):
     return folder
 
 
+def person_f1(shared, path):
+    return float(score(shared, "strings", "data/excite/dev", path)["de+en", "person"][4])
+
+
 def test_strings(shared, lines, tmp_path):
     run("parse", lines / "dev", "-o", tmp_path / "out.jsonl")
     rows = score(shared, "strings", "data/excite/dev", tmp_path / "out.jsonl")
@@ -112,14 +116,16 @@ def test_training_without_labels(shared, lines, tmp_path):
         tmp_path / "model",
     )
     run("parse", lines / "dev", "--model", tmp_path / "model", "-o", tmp_path / "out.jsonl")
-    assert (
-        float(
-            score(shared, "strings", "data/excite/dev", tmp_path / "out.jsonl")["de+en", "person"][
-                4
-            ]
-        )
-        >= 0.93
-    )
+    assert person_f1(shared, tmp_path / "out.jsonl") >= 0.93
+
+
+@pytest.mark.parametrize("system", "hmm-search hhmm chhmm bien mbl begin-end elie snow sift".split())
+@pytest.mark.filterwarnings("ignore:Dropped")
+def test_the_other_systems(system, shared, lines, tmp_path):
+    labels, model = shared / "data/excite/train", tmp_path / "model"
+    run("train", "--config", system, "--labels", labels, "-o", model)
+    run("parse", lines / "dev", "--model", model, "-o", tmp_path / "out.jsonl")
+    assert person_f1(shared, tmp_path / "out.jsonl") >= 0.85
 
 
 @pytest.mark.parametrize(

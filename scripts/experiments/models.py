@@ -58,8 +58,9 @@ Year". It is adapted with `--base packaged` on 2,000 invented ones, with no labe
 
 The gold labels of `train` stand in for the user, who corrects persons only. All curves start from
 the model trained without labels. Margin selection ranks as `review` does, and trains again at each
-point; it has no randomness. "Disputed first" puts before those the references whose persons an ELIE,
-trained on the answers so far, reads in another way. Random selection is the mean of {seeds} seeds.
+point; it has no randomness. "Disputed first" puts before those the references whose persons an
+ELIE, trained on the answers so far, reads in another way. Random selection is the mean of {seeds}
+seeds.
 
 {active}
 """
