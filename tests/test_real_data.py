@@ -119,7 +119,9 @@ def test_training_without_labels(shared, lines, tmp_path):
     assert person_f1(shared, tmp_path / "out.jsonl") >= 0.93
 
 
-@pytest.mark.parametrize("system", "hmm-search hhmm chhmm bien mbl begin-end elie snow sift".split())
+@pytest.mark.parametrize(
+    "system", "hmm-search hhmm chhmm bien mbl begin-end elie snow sift".split()
+)
 @pytest.mark.filterwarnings("ignore:Dropped")
 def test_the_other_systems(system, shared, lines, tmp_path):
     labels, model = shared / "data/excite/train", tmp_path / "model"

@@ -3,7 +3,7 @@
 import importlib
 import json
 import sys
-import time
+import timeit
 from dataclasses import astuple, fields
 from typing import Any, NamedTuple
 
@@ -99,9 +99,8 @@ def persons_in(record: Reference) -> list[tuple]:
 
 def _speed(tagger: Tagger, texts: list[str]) -> str:
     with threadpool_limits(1):
-        start = time.process_time()
-        parse(tagger, texts)
-    return f"{float(f'{len(texts) / (time.process_time() - start):.2g}'):,.0f}"
+        seconds = min(timeit.repeat(lambda: parse(tagger, texts), number=1, repeat=3))
+    return f"{float(f'{len(texts) / seconds:.2g}'):,.0f}"
 
 
 def _claims(runs: dict[str, Run], dev: list) -> str:

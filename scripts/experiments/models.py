@@ -25,7 +25,7 @@ _PAGE = """# Models compared
 
 `spacy project run model-experiments` writes this page. Person F1 needs family and given name right,
 and is measured on EXCITE's German and English `dev` strings, gold editors left out. Times are from
-two cores of a shared x86-64 server, and speeds from one.
+two cores of a shared x86-64 server, and speeds are the best of three runs on one.
 
 ## All models
 
@@ -45,6 +45,8 @@ resamplings of `dev`. The flat HMM is `bien` without its Last Target.
 {claims}
 
 {ideas}
+
+The packaged model uses neither. Nor does `review` put [disputed texts](#active-learning) first.
 
 ## Adapting
 
