@@ -40,13 +40,11 @@ def learn(lessons: Lessons) -> Arrays:
 
 
 def find(learned: Arrays, batch: Batch) -> list[Span]:
-    return [
-        span
-        for n, attribute in enumerate(ATTRIBUTES)
-        for span in paired(
-            edges_in(batch, learned["edges"][n], learned["lengths"][n]), batch, attribute
-        )
-    ]
+    spans = []
+    for n, attribute in enumerate(ATTRIBUTES):
+        edges = edges_in(batch, learned["edges"][n], learned["lengths"][n])
+        spans += paired(edges, batch, attribute)
+    return spans
 
 
 def learn_edges(lessons: Lessons, classifier: Any) -> Arrays:
@@ -65,10 +63,8 @@ def fitted(classifier: Any, lessons: Lessons, tokens: np.ndarray, wanted: np.nda
     if answers.all() or not answers.any():
         return np.append(np.zeros(width), -NEVER if answers.any() else NEVER)
     bounds = np.arange(0, rows.size + 1, rows.shape[1])
-    features = csr_matrix(
-        ((rows > 0).ravel().astype(float), rows.ravel(), bounds), (len(rows), width)
-    )
-    classifier.fit(features, answers)
+    is_known = (rows > 0).ravel().astype(float)
+    classifier.fit(csr_matrix((is_known, rows.ravel(), bounds), (len(rows), width)), answers)
     return np.append(classifier.coef_, classifier.intercept_)
 
 

@@ -39,9 +39,8 @@ class NaiveBayes:
     def __call__(self, fit: Fit) -> float | None:
         """The log odds, if they are in favour. The works of a note that it names come first."""
         likelihoods = normalised(self.counts)[:, np.arange(N_FEATURES), features_of(fit)]
-        against, in_favour = np.log(
-            normalised(self.counts[:, 0].sum(axis=1)) * likelihoods.prod(axis=1)
-        )
+        priors = normalised(self.counts[:, 0].sum(axis=1))
+        against, in_favour = np.log(priors * likelihoods.prod(axis=1))
         return in_favour - against + 100 * fit.is_in_note if in_favour > against else None
 
 

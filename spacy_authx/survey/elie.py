@@ -33,9 +33,8 @@ def learn(lessons: Lessons, second_level: bool) -> Arrays:
     eager = LinearSVC(C=COST, class_weight={True: RECALL}, random_state=0)
 
     def near(edges: np.ndarray, direction: int) -> np.ndarray:
-        return np.unique([at for edge in edges for at in reach(lessons, edge, direction)]).astype(
-            int
-        )
+        tokens = {at for edge in edges for at in reach(lessons, edge, direction)}
+        return np.array(sorted(tokens), int)
 
     second = [
         [
@@ -68,10 +67,8 @@ def _recovered(
     first: Edges, second: Edges, is_free: np.ndarray, batch: Batch, attribute: int
 ) -> Iterator[Span]:
     """For each left-over edge, the best other edge that the second level accepts."""
-    for known, sought, direction in (
-        (first.begins, second.ends, 1),
-        (first.ends, second.begins, -1),
-    ):
+    forwards, backwards = (first.begins, second.ends, 1), (first.ends, second.begins, -1)
+    for known, sought, direction in (forwards, backwards):
         for edge in np.flatnonzero((known > 0.5) & is_free).tolist():
             near = takewhile(is_free.__getitem__, reach(batch, edge, direction))
             fits = {
@@ -79,6 +76,5 @@ def _recovered(
             }
             if fits:
                 other = max(fits, key=fits.__getitem__)
-                yield Span(
-                    min(edge, other), max(edge, other) + 1, attribute, known[edge] * sought[other]
-                )
+                start, last = sorted([edge, other])
+                yield Span(start, last + 1, attribute, known[edge] * sought[other])

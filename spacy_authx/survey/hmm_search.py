@@ -115,13 +115,8 @@ def _trained(structure: Structure, lessons: Lessons, model: Model) -> Tagger:
 
 def _person_f1(tagger: Tagger, lessons: Lessons) -> float:
     chain = tagger.labeller.model.predict(Sequences(lessons.rows, lessons.tokens.offsets))
-    found, gold = (
-        _persons(lessons.tokens, scheme, labels)
-        for scheme, labels in (
-            (tagger.scheme, chain.best_labels()),
-            (lessons.scheme, lessons.labels),
-        )
-    )
+    found = _persons(lessons.tokens, tagger.scheme, chain.best_labels())
+    gold = _persons(lessons.tokens, lessons.scheme, lessons.labels)
     return 2 * len(found & gold) / max(len(found) + len(gold), 1)
 
 

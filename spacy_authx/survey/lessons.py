@@ -58,11 +58,7 @@ class Lessons:
 
     @classmethod
     def of(
-        cls,
-        corpus: Sequence[LabelledText],
-        lexicon: Lexicon,
-        recipe: Recipe,
-        task: Task,
+        cls, corpus: Sequence[LabelledText], lexicon: Lexicon, recipe: Recipe, task: Task
     ) -> "Lessons":
         _require_known_settings(recipe)
         scheme = _scheme_of(task.attributes)
@@ -98,9 +94,8 @@ class Lessons:
         is_given = self.scheme.facts[self.labels] & f.ANY_PART == f.GIVEN
         goes_on = np.append(False, is_given[:-1] & is_given[1:])
         goes_on[starts] = False
-        return np.flatnonzero(is_given & ~goes_on), np.flatnonzero(
-            is_given & ~np.roll(goes_on, -1)
-        ) + 1
+        is_first, is_last = is_given & ~goes_on, is_given & ~np.roll(goes_on, -1)
+        return np.flatnonzero(is_first), np.flatnonzero(is_last) + 1
 
 
 def _featurized(

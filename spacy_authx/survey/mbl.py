@@ -72,10 +72,9 @@ def find(learned: Arrays, batch: Batch, neighbours: int) -> list[Span]:
     categories, is_given = _CATEGORY[tags], _IS_GIVEN[tags]
     begins = Runs.of_offsets(batch.tokens.offsets).begins | (_IS_B[tags] > 0)
     runs = Runs(begins | (categories != np.roll(categories, 1)))
-    scores = np.minimum.reduceat(sureness, runs.firsts)
-    persons = map(
-        Span._make, zip(runs.firsts, runs.lasts + 1, categories[runs.firsts], scores, strict=True)
-    )
+    starts, stops = runs.firsts.tolist(), (runs.lasts + 1).tolist()
+    scores = np.minimum.reduceat(sureness, starts)
+    persons = map(Span, starts, stops, categories[starts], scores)
     given = (Span(at, at + 1, f.GIVEN, sureness[at]) for at in np.flatnonzero(is_given).tolist())
     return [*(own for own in persons if own.attribute != f.OTHER), *given]
 
@@ -85,15 +84,13 @@ def _shares(learned: Arrays, rows: np.ndarray, neighbours: int) -> np.ndarray:
     from sklearn.neighbors import NearestNeighbors
 
     memory, gains, votes = learned["memory"], learned["gains"], np.zeros((len(rows), len(_TAGS)))
-    search = NearestNeighbors(
-        algorithm="brute", metric="hamming", metric_params={"w": gains + 1e-9}
-    )
+    weights = {"w": gains + 1e-9}
+    search = NearestNeighbors(algorithm="brute", metric="hamming", metric_params=weights)
     for asked, known in _alike(rows, memory, gains.argsort()[-MUST_AGREE:]):
         search.fit(memory[known])
         distances, nearest = search.kneighbors(rows[asked], min(neighbours, len(known)))
-        votes[asked] = (learned["votes"][known[nearest]] / (distances[..., None] + 0.01)).sum(
-            axis=1
-        )
+        say = 1 / (distances[..., None] + 0.01)
+        votes[asked] = (learned["votes"][known[nearest]] * say).sum(axis=1)
     return votes / votes.sum(axis=1, keepdims=True)
 
 

@@ -33,7 +33,7 @@ def learn(lessons: Lessons, describe: Describe) -> Arrays:
     relations = _BY_TYPES[types[persons], types[works] - 2]
     counts = np.zeros((2, 2, len(RELATIONS)))
     np.add.at(counts, (types[persons], types[works] - 2, relations), 1)
-    of_pairs = _pair_features(features, borders, persons, works)
+    of_pairs = _pair_features(features, persons, works)
     return {
         "types": winnow.train(features, types, len(TYPES), lessons.chance),
         "relations": winnow.train(of_pairs, relations, len(RELATIONS), lessons.chance),
@@ -54,9 +54,8 @@ def typed(
     if joint:
         owners = batch.tokens.owners[borders[0]]
         persons, works = _pairs(owners, is_work)
-        of_pairs = winnow.probabilities(
-            learned["relations"], _pair_features(features, borders, persons, works)
-        )
+        pair_features = _pair_features(features, persons, works)
+        of_pairs = winnow.probabilities(learned["relations"], pair_features)
         for _, group in groupby(range(len(persons)), lambda n: owners[persons[n]]):
             pairs = list(group)
             these, those = np.unique(persons[pairs]), np.unique(works[pairs])
@@ -103,9 +102,7 @@ def _pairs(owners: np.ndarray, is_work: np.ndarray) -> np.ndarray:
     return np.array(pairs, int).reshape(-1, 2).T
 
 
-def _pair_features(
-    features: np.ndarray, borders: np.ndarray, persons: np.ndarray, works: np.ndarray
-) -> np.ndarray:
+def _pair_features(features: np.ndarray, persons: np.ndarray, works: np.ndarray) -> np.ndarray:
     """Those of both, each with whether the person comes first, and how far apart they are."""
     both = np.hstack([features[persons], features[works]])
     apart = np.clip(works - persons, -4, 4)

@@ -53,10 +53,8 @@ def learn(lessons: Lessons, beam: float) -> Arrays:
     counts = np.zeros((edge + 1,) * 3)  # [parent, the child before, child]
     for tree in trees_of(lessons):
         _count(tree, counts)
-    emitted, weights = (
-        hmms.emitted_by(lessons, lessons.labels, n_tags),
-        np.zeros((len(lessons.index), n_tags)),
-    )
+    emitted = hmms.emitted_by(lessons, lessons.labels, n_tags)
+    weights = np.zeros(emitted.shape)
     for rows in filter(len, hmms.slots_of(lessons)):
         anywhere = witten_bell(emitted[rows].sum(axis=1), 1 / len(rows))
         weights[rows] = np.log(witten_bell(emitted[rows].T, anywhere)).T
@@ -122,10 +120,9 @@ def _count(tree: Tree, counts: np.ndarray) -> None:
 def _grammar(counts: np.ndarray) -> chart.Grammar:
     """P(child | parent, the child before) backs off to P(child | parent)."""
     by_parent = counts.sum(axis=1, keepdims=True)
+    lower = by_parent / np.maximum(by_parent.sum(axis=2, keepdims=True), 1)
     with np.errstate(divide="ignore"):
-        rules = np.log(
-            witten_bell(counts, by_parent / np.maximum(by_parent.sum(axis=2, keepdims=True), 1))
-        )
+        rules = np.log(witten_bell(counts, lower))
     parents, children = np.nonzero(by_parent[:, 0, :-1])
     following = rules[parents[:, None], children[:, None], children]
     following[parents[:, None] != parents] = -np.inf

@@ -34,9 +34,7 @@ class Trainer:
     ) -> Tagger:
         if base:
             name = base.labeller.model.name
-            raise AuthxError(
-                f"A {name} model cannot be adapted. Train a new one on all the labels."
-            )
+            raise AuthxError(f"A {name} model cannot be adapted. Train anew on all the labels.")
         return self.teach(Lessons.of(corpus, lexicon, recipe, self.task), model)
 
 
