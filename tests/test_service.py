@@ -169,7 +169,10 @@ def test_a_wrong_request_gets_a_sentence(server):
     assert "'text' in the body is missing" in refused(post("/api/parse", json={}), 422)
     assert "'notes'" in refused(pasted(server, EXAMPLE, input="all"), 422)
     assert "empty" in refused(pasted(server, " \n"), 422)
-    assert "must be JSON" in refused(post("/api/parse", content="{"), 422)
+    assert "must be JSON" in refused(post("/api/parse", data={"text": "a"}), 422)
+    as_json = {"Content-Type": "application/json"}
+    assert "at character 1" in refused(post("/api/parse", content="{", headers=as_json), 422)
+    assert "'notes' in the body is unknown" in refused(post("/api/parse", json={"text": "a", "notes": True}), 422)  # fmt: skip
     assert "no form" in refused(post("/api/extract", files={"input": b"x"}), 400)
     assert "another method" in refused(server.client.get("/api/parse"), 405)
     for path in ("/docs", "/redoc", "/%2e%2e/errors.py", "/api/nothing"):
@@ -270,6 +273,7 @@ def test_the_description_is_whole_and_says_what_needs_the_token(public):
         for method, operation in operations.items():
             code = public.client.request(method, re.sub(r"\{\w+\}", "1", path)).status_code
             assert (code == 401) == ("security" in operation), path
+            assert (method == "post") == ("requestBody" in operation), path
 
 
 def test_a_file_past_the_limit_is_refused_however_it_comes(server):

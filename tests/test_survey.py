@@ -71,7 +71,9 @@ def pipeline(tmp_path_factory):
     def trained(system):
         folder = tmp_path_factory.mktemp(system)
         config = (
-            (ROOT / f"configs/{system}.cfg").read_text().replace("max_steps = 8", "max_steps = 1")
+            (ROOT / f"configs/{system}.cfg")
+            .read_text()
+            .replace("max_changes = 8", "max_changes = 1")
         )
         run("train", "--config", write(folder / "a.cfg", config), "--labels", SAMPLE, "-o", folder / "model")  # fmt: skip
         return folder / "model"
@@ -103,6 +105,14 @@ def test_one_label_is_enough_to_train_on(system):
     assert len(parse(tagger, [*REFERENCES, "", "1"])) == 8
 
 
+def test_a_particle_apart_is_learned_and_a_field_that_is_not_found_is_reported():
+    name = "<author><surname>Ost</surname>, <given-names>Uta</given-names> <surname>von</surname></author>"
+    text = parse_markup(f"{name}: <title>Dorf</title>. <publisher>Campus</publisher>")
+    with pytest.warns(UserWarning, match="does not find: 9, such as 'Campus'"):
+        [record] = parse(taught("HHMM", [text] * 9), [text.text])
+    assert [(own.family, own.given) for own in record.authors] == [("von Ost", "Uta")]
+
+
 def test_only_a_chain_gives_other_readings_and_ranks_for_review(pipeline, tmp_path):
     references, queue = write(tmp_path / "a.txt", "\n".join(REFERENCES)), tmp_path / "queue.jsonl"
     reading = "parse", references, "--n-best", 2, "--model"
@@ -125,8 +135,9 @@ def test_what_it_cannot_learn_from_is_refused(pipeline, tmp_path, monkeypatch):
     assert "takes no scheme" in refusal(
         "--config", "bien", "--labels", SAMPLE, "--set", "scheme=BIO"
     )
-    assert "cannot be adapted" in refusal("--base", pipeline("snow"), "--labels", SAMPLE)
-    with pytest.raises(AuthxError, match="neighbours must be more than 0"):
+    assert "snow cannot be adapted" in refusal("--base", pipeline("snow"), "--labels", SAMPLE)
+    assert "bien cannot be" in refusal("--config", "bien", "--base", "packaged", "--labels", SAMPLE)
+    with pytest.raises(AuthxError, match="neighbours must be at least 1"):
         model("MBL", neighbours=0)
     monkeypatch.setitem(sys.modules, "sklearn", None)
     assert "spacy-authx[survey]" in refusal("--config", "elie", "--labels", SAMPLE)

@@ -34,7 +34,7 @@ FROM_NAMES: dict[str, tuple[str, dict[str, Any]]] = {
 }
 SYSTEMS = "hmm-search hhmm chhmm bien mbl begin-end elie snow sift".split()
 WITHOUT_ITS_IDEA = {
-    "simplest structure": ("hmm-search", {"model": {"max_steps": 0}}),
+    "simplest structure": ("hmm-search", {"model": {"max_changes": 0}}),
     "flat HMM": ("bien", {"model": {"remembers": False}}),
     "first level": ("elie", {"model": {"second_level": False}}),
     "separate types": ("snow", {"model": {"joint": False}}),

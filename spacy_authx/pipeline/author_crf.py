@@ -144,12 +144,14 @@ class AuthorCRF(Stored, TrainablePipe):
         recipe: dict[str, Any] | None = None,
     ) -> None:
         """Only plan the training, so that the model still works after a bare `nlp.initialize()`."""
+        from ..training.trainer import require_adaptable
         from .training_run import TrainingRun
 
         self._run = TrainingRun.plan(get_examples, nlp, names, base, recipe or {})
         if nlp is None or self.name not in nlp.component_names:
             return
         if self._run.base:
+            require_adaptable(self._run.base, self.model)
             self._warn_unless_it_fits(self._run.base)
             kept = architectures.describe(self._run.base.labeller.model)["config"]
             nlp.get_pipe_config(self.name)["model"] = dict(kept)

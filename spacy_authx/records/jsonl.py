@@ -50,7 +50,7 @@ def to_line(result: Result) -> bytes:
 
 def from_line(line: bytes) -> Result:
     record = json.loads(line)
-    if "references" not in record and "status" not in record:
+    if not isinstance(record, dict) or ("references" not in record and "status" not in record):
         raise ValueError('it has no "references"')
     version = _version_of(record)
     result = _validated(record, Result)

@@ -63,10 +63,14 @@ def _without_folder(message: str, index: Path | None) -> str:
 
 def _first_fault(error: RequestValidationError) -> str:
     fault = error.errors()[0]
-    if fault["type"] == "json_invalid" or isinstance(fault.get("input"), bytes):
+    if isinstance(fault.get("input"), bytes):
         return _NO_JSON
     where, *path = fault["loc"]
+    if fault["type"] == "json_invalid":
+        return f"The body is no JSON, at character {path[0]}: {fault['ctx']['error']}."
     subject = f"{'.'.join(map(str, path))!r} in the {where}" if path else f"The {where}"
     if fault["type"] == "missing":
         return f"{subject} is missing."
+    if fault["type"] == "extra_forbidden":
+        return f"{subject} is unknown. /api/openapi.json lists the keys."
     return f"{subject} is wrong. {fault['msg'].rstrip('.')}."

@@ -34,7 +34,7 @@ class Settings(BaseModel):
     sure: float = Field(description="A record with less confidence is worth a look.")
 
 
-class Pasted(BaseModel):
+class Pasted(BaseModel, extra="forbid"):
     text: str
     input: Literal["auto", "references", "notes"] = Field(
         "auto", description="What each line is. `auto` finds out whether references are wrapped."

@@ -14,7 +14,7 @@ ReferenceId = Annotated[str, Field(pattern=r"^R[0-9]{1,15}$", examples=["R12"])]
 WorkId = Annotated[str, Field(pattern=r"^W[0-9]{1,15}$", examples=["W3"])]
 
 
-class Correcting(BaseModel):
+class Correcting(BaseModel, extra="forbid"):
     action: Action
     start: int = Field(0, description="In the reference's text, in code points")
     end: int = 0
@@ -26,11 +26,11 @@ class Correcting(BaseModel):
     )
 
 
-class Deciding(BaseModel):
+class Deciding(BaseModel, extra="forbid"):
     ids: list[str] = Field(description="As for `index merge` and `index split`")
 
 
-class Exporting(BaseModel):
+class Exporting(BaseModel, extra="forbid"):
     """With neither references nor works, it is of everything."""
 
     format: str

@@ -20,7 +20,7 @@ from ..plumbing.progress import progress
 from ..words.tokens import Tokens
 from . import hmms
 from .lessons import FEW_FEATURES, ROLES, Lessons, Task
-from .systems import Trainer, chain_system
+from .systems import Trainer, chain_system, require_at_least
 
 ROUNDS = 8  # of Baum-Welch
 MAX_SEARCHED = 4500  # references. One in three is held out.
@@ -41,18 +41,19 @@ Structure = tuple[String, ...]
 SIMPLEST = String("background"), String("prefix"), String("target"), String("suffix")
 
 
-def build_searched_hmm(max_steps: int = 8) -> Model:
-    """With no steps, it keeps the simplest structure."""
-    trainer = Trainer(Task(ROLES, FEW_FEATURES), teach)
-    return chain_system("hmm-search", "spacy_authx.SearchedHMM.v1", trainer, max_steps=max_steps)
+def build_searched_hmm(max_changes: int = 8) -> Model:
+    """With none, it keeps the simplest structure."""
+    require_at_least(0, "max_changes", max_changes)
+    name, trainer = "spacy_authx.SearchedHMM.v1", Trainer(Task(ROLES, FEW_FEATURES), teach)
+    return chain_system("hmm-search", name, trainer, max_changes=max_changes)
 
 
 def teach(lessons: Lessons, model: Model) -> Tagger:
-    *_, (structure, _) = climb(lessons, model, model.attrs["settings"]["max_steps"])
+    *_, (structure, _) = climb(lessons, model, model.attrs["settings"]["max_changes"])
     return _trained(structure, lessons, model)
 
 
-def climb(lessons: Lessons, model: Model, max_steps: int) -> Iterator[tuple[Structure, float]]:
+def climb(lessons: Lessons, model: Model, max_changes: int) -> Iterator[tuple[Structure, float]]:
     """The simplest structure and each better one, with its F1 on held-out references."""
     order = lessons.chance.permutation(len(lessons.tokens.texts))[:MAX_SEARCHED]
     held_out, seen = lessons.only(order[::3]), lessons.only(np.delete(order, np.s_[::3]))
@@ -61,8 +62,8 @@ def climb(lessons: Lessons, model: Model, max_steps: int) -> Iterator[tuple[Stru
         return structure, _person_f1(_trained(structure, seen, model), held_out)
 
     yield (best := judged(SIMPLEST))
-    with progress("Searching", max_steps, logged=True) as advance:
-        for _ in range(max_steps):
+    with progress("Searching", max_changes, logged=True) as advance:
+        for _ in range(max_changes):
             found = max(map(judged, neighbours(best[0])), key=lambda own: own[1])
             if found[1] <= best[1]:
                 return

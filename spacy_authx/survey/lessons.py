@@ -122,9 +122,12 @@ def _completed(corpus: Sequence[LabelledText], scheme: Scheme) -> tuple[list[str
     """The packaged model settles what the labels leave open, such as if an editor is a body."""
     marked = [text for text in corpus if "AUTHOR" in text.complete]
     if not any(mark.label == "AUTHOR" for text in marked for mark in text.marks):
-        raise AuthxError("This model learns from labels alone. Give --labels that mark authors.")
+        raise AuthxError("This model learns from labels alone. Give labels that mark authors.")
     unmarked = [text.text for text in corpus if "AUTHOR" not in text.complete]
-    report_dropped(unmarked, "references whose authors are not labelled")
+    report_dropped(unmarked, "references whose authors are not labelled, or not soundly")
+    lacking = {*f.CATEGORY, "CORPORATE"} - set(f.names_of(scheme.categories))
+    unknown = [t.text[m.start : m.end] for t in marked for m in t.marks if m.label in lacking]
+    report_dropped(unknown, "gold spans of a kind that this model does not find")
 
     packaged, texts, labels = Tagger.packaged(), [], []
     term, facts = label_term(packaged, marked, 1.0), packaged.scheme.facts

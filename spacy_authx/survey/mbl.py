@@ -15,7 +15,7 @@ from ..extraction.tagging import facts as f
 from ..plumbing.archives import Arrays
 from .lessons import ROLES, Batch, Lessons, Task
 from .span_tagger import Span
-from .systems import require_positive, require_scikit_learn, span_system
+from .systems import require_at_least, require_scikit_learn, span_system
 
 _FEATURES = [
     "kind", "before", "after", "leaning", "kind@-1", "kind@1", "before@-1", "after@1",
@@ -32,7 +32,7 @@ _CATEGORY, _IS_B, _IS_GIVEN = np.array(_TAGS).T
 
 def build_mbl(neighbours: int = 5) -> Model:
     require_scikit_learn()
-    require_positive(neighbours=neighbours)
+    require_at_least(1, "neighbours", neighbours)
     return span_system("mbl", "spacy_authx.MBL.v1", TASK, learn, find, neighbours=neighbours)
 
 

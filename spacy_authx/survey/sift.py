@@ -20,7 +20,7 @@ from ..plumbing.archives import Arrays
 from . import chart, coreference, hmms
 from .lessons import FEW_FEATURES, MAIN_FIELDS, Batch, Lessons, Task
 from .span_tagger import Span, SpanTagger
-from .systems import require_positive, span_system
+from .systems import require_at_least, span_system
 
 TASK = Task(MAIN_FIELDS, FEW_FEATURES)
 MAX_TOKENS = 120  # A longer text is parsed in pieces, since the time grows with the cube.
@@ -43,7 +43,7 @@ class SiftTagger(SpanTagger):
 
 def build_sift(beam: float = 15.0) -> Model:
     """An item is pruned if its log probability is `beam` below the best for the same tokens."""
-    require_positive(beam=beam)
+    require_at_least(1, "beam", beam)
     return span_system("sift", "spacy_authx.SIFT.v1", TASK, learn, find, SiftTagger, beam=beam)
 
 

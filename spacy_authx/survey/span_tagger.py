@@ -54,11 +54,11 @@ class SpanTagger(Tagger):
             yield Tagged(stretches, None, round(min((own[4] for own in stretches), default=0.0), 3))
 
     def analyse(self, texts: Sequence[str], emphasised: Sequence[Ranges] = ()) -> NoReturn:
-        self.require_lattice("rank references for review, or work out a marked name's parts")
+        self.require_lattice("rank references for review, or work out a new name's parts")
 
     def require_lattice(self, purpose: str) -> NoReturn:
         raise AuthxError(
-            f"A {self.labeller.model.name} model gives just one reading, so it cannot {purpose}. "
+            f"The model {self.labeller.model.name} has just one reading, so it cannot {purpose}. "
             "Use a model that is a chain, such as the packaged one."
         )
 

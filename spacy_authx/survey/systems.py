@@ -25,16 +25,8 @@ class Trainer:
     teach: Callable[[Lessons, Model], Tagger]
 
     def __call__(
-        self,
-        corpus: Sequence[LabelledText],
-        lexicon: Lexicon,
-        model: Model,
-        recipe: Recipe,
-        base: Tagger | None,
+        self, corpus: Sequence[LabelledText], lexicon: Lexicon, model: Model, recipe: Recipe
     ) -> Tagger:
-        if base:
-            name = base.labeller.model.name
-            raise AuthxError(f"A {name} model cannot be adapted. Train anew on all the labels.")
         return self.teach(Lessons.of(corpus, lexicon, recipe, self.task), model)
 
 
@@ -79,7 +71,6 @@ def require_scikit_learn() -> None:
         raise AuthxError('This model needs an extra. Run: pip install "spacy-authx[survey]"')
 
 
-def require_positive(**settings: float) -> None:
-    for name, value in settings.items():
-        if value <= 0:
-            raise AuthxError(f"The model's {name} must be more than 0, not {value}.")
+def require_at_least(least: int, name: str, value: float) -> None:
+    if not value >= least:
+        raise AuthxError(f"The model's {name} must be at least {least}, not {value}.")

@@ -26,7 +26,7 @@ class ConstraintSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True
 
 class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     scheme: str = "auto"
-    features: str | list[str] = "auto"
+    features: str | Annotated[list[str], Meta(min_length=1)] = "auto"
     whole_words: bool = False
     min_count: Count = 2
     max_features: Size = 100_000

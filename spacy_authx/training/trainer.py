@@ -56,8 +56,10 @@ def train(
     base: Tagger | None = None,
 ) -> Tagger:
     """The model only names the architecture. Neither it nor the base is changed."""
-    if own_way := attrs_of(base.labeller.model if base else model).get("train"):
-        return own_way(corpus, lexicon, model, recipe, base)
+    if base:
+        require_adaptable(base, model)
+    if own_way := attrs_of(model).get("train"):
+        return own_way(corpus, lexicon, model, recipe)
     labelled = [text for text in corpus if recipe.label_weight and text.is_labelled]
     uses_names = recipe.ge_weight or recipe.match_weight
     unlabelled = [text.text for text in corpus if uses_names and not text.is_labelled]
@@ -79,6 +81,12 @@ def train(
         distant.require_matches()
     _fit(tagger, labelled, distant, prior, recipe)
     return tagger
+
+
+def require_adaptable(base: Tagger, model: ChainModel) -> None:
+    for own in (base.labeller.model, model):
+        if "train" in attrs_of(own):
+            raise AuthxError(f"The model {own.name} cannot be adapted. Train it without a base.")
 
 
 def _adapted(

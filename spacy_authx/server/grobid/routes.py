@@ -14,6 +14,7 @@ from ..problems import problem
 from ..uploads import received_form
 from . import bibtex_answers, tei_answers
 from .asking import strings_in, wants_bibtex, wants_raw
+from .form_schemas import FILE, STRING, STRINGS, described
 from .name_lists import parse_names
 
 router = APIRouter(prefix="/api", tags=["GROBID"])
@@ -44,7 +45,7 @@ async def health(request: Request) -> dict[str, Any]:
     return {"ready": True, "pool": {"maxActive": request.app.state.engine.size}}
 
 
-@router.post("/processReferences", response_class=Response)
+@router.post("/processReferences", **described("input", FILE))
 @router.put("/processReferences", include_in_schema=False)
 async def process_references(request: Request) -> Response:
     """The references of the file in the multipart field `input`, as TEI or BibTeX."""
@@ -62,7 +63,7 @@ async def process_references(request: Request) -> Response:
     return await run_in_threadpool(answer) if outcome.n_references else _nothing()
 
 
-@router.post("/processCitation", response_class=Response)
+@router.post("/processCitation", **described("citations", STRING))
 @router.put("/processCitation", include_in_schema=False)
 async def process_citation(request: Request) -> Response:
     """The reference in the form's field `citations`, as TEI or BibTeX."""
@@ -76,7 +77,7 @@ async def process_citation(request: Request) -> Response:
     return Response(tei_answers.citation(reference), media_type=_TEI)
 
 
-@router.post("/processCitationList", response_class=Response)
+@router.post("/processCitationList", **described("citations", STRINGS))
 async def process_citation_list(request: Request) -> Response:
     """A record for each of the form's fields `citations`, blank ones too, as TEI or BibTeX."""
     texts, fields = await strings_in(request, "citations")
@@ -85,7 +86,7 @@ async def process_citation_list(request: Request) -> Response:
     return await run_in_threadpool(_list_of, request, shown)
 
 
-@router.post("/processCitationNames", response_class=PlainTextResponse)
+@router.post("/processCitationNames", **described("names", STRING, ["text/plain"]))
 @router.put("/processCitationNames", include_in_schema=False)
 async def process_citation_names(request: Request) -> Response:
     """The names in the form's field `names`, as elements of TEI."""

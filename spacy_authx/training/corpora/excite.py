@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ...records.labelled import LabelledText, Mark
+from ...words.particles import PARTICLES
 
 _LABELS = {
     "author": "AUTHOR", "surname": "FAMILY", "given-names": "GIVEN", "year": "YEAR",
@@ -43,7 +44,7 @@ def read_excite_file(path: Path) -> list[LabelledText]:
 def parse_markup(markup: str) -> LabelledText:
     text, marks, is_balanced = _read_tags(markup)
     marks = _by_our_conventions(marks, len(text))
-    if is_balanced and _persons_are_whole(marks):
+    if is_balanced and _persons_are_whole(text, marks):
         return LabelledText(text.strip(), tuple(marks), _MARKED)
     # Keep the fields, and leave the authors and all that is unmarked unknown.
     kept = (mark for mark in marks if mark.label not in ("AUTHOR", "FAMILY", "GIVEN"))
@@ -81,11 +82,15 @@ def _by_our_conventions(marks: list[Mark], length: int) -> list[Mark]:
     return outside + [author._replace(label="EDITOR|OTHER") for author in late]
 
 
-def _persons_are_whole(marks: list[Mark]) -> bool:
-    """Each part lies in a person, and each person has one family name."""
+def _persons_are_whole(text: str, marks: list[Mark]) -> bool:
+    """Each part lies in a person, and each has one family name, whose particle may stand apart."""
     persons = [mark for mark in marks if mark.label == "AUTHOR"]
     parts = [mark for mark in marks if mark.label in ("FAMILY", "GIVEN")]
-    families = [part for part in parts if part.label == "FAMILY"]
+    families = [
+        part
+        for part in parts
+        if part.label == "FAMILY" and not PARTICLES.issuperset(text[part.start : part.end].split())
+    ]
     return all(any(a.start <= p.start <= a.end for a in persons) for p in parts) and all(
         sum(a.start <= p.start < a.end for p in families) == 1 for a in persons
     )
