@@ -100,6 +100,12 @@ def test_pages_tell_articles_without_a_title_apart():
     assert meant(result) == [("1", 0), ("2", 0), ("3", 1)]
 
 
+def test_no_sentence_ends_with_ders(tmp_path):
+    note = f"Vgl. {OST}; ders., Die Stadt, Ulm 1992; ders. Das Land, Ulm 1993."
+    [result] = results_of("parse", "--notes", "--context", write(tmp_path / "a.txt", note))
+    assert {own["context"] for own in result["mentions"]} == {note}
+
+
 def test_context_and_the_table_of_mentions(tmp_path):
     notes = write(
         tmp_path / "notes.txt",

@@ -110,7 +110,7 @@ def test_joining_takes_back_the_labels_of_a_fragment(tmp_path):
     fragment = {"text": lines[1], "spans": [], "answer": "accept"}
     write(tmp_path / "out.jsonl", json.dumps(fragment))
     assert review(tmp_path, lines, "juq")[0] == [fragment]
-    review(tmp_path, lines, "jq")
+    assert "Your labels for the part" in review(tmp_path, lines, "jq")[1]
     saved, screen = review(tmp_path, lines, "jaaa")
     assert [answer["text"] for answer in saved if answer["answer"] == "accept"] == [REFERENCES[2]]
     assert len(saved) == 3 and "nothing to join" in screen

@@ -166,6 +166,59 @@ def test_mentions_follow_their_records_through_a_split_a_join_and_a_rejection(pa
     page.assert_current()
 
 
+def cited(page):
+    [result] = page.results()
+    return [own.get("reference") for own in result["mentions"]]
+
+
+@pytest.mark.parametrize(
+    ("labels", "texts", "details"),
+    [
+        (["", ""], ["Ost 1990", "Dornbusch (1987)", "ebd.: 4", "Ost 1990: 3", "ebd."], {}),
+        (["", ""], ["Ost, Dorf", "Dornbusch, Nachbarn, S. 5", "Ebd.", "Ost 1990", "Ebd."], {"note": "3"}),
+        (["", ""], [VILLAGE, REFERENCES[2], REFERENCES[2], VILLAGE, VILLAGE], {"note": "3", "full": True}),
+        (["[1] ", "[2] "], ["[1,2]", "[1,2]", "2", "(1)", "[1, S. 4]"], {}),
+    ],
+)  # fmt: skip
+def test_a_split_shares_out_the_mentions(page, labels, texts, details):
+    first, second = labels[0] + VILLAGE, labels[1] + REFERENCES[2]
+    result = paper("a.pdf", f"{first} {second}")
+    result.mentions = [Mention(text, reference=0, **details) for text in texts]
+    page.add(result)
+    start = result.references[0].text.index(second)
+    change = page.correct(page.ids[0], "split", start=start)
+    assert cited(page) == [0, 1, 1, 0, 0] and [row[5] for row in page.rows] == [3, 2]
+    page.undo(change)
+    assert cited(page) == [0] * 5
+    page.assert_current()
+
+
+def test_a_corrected_record_gains_the_mentions_that_had_none(page):
+    result = paper("a.pdf", VILLAGE, "Lesering 1990 Jahresgabe")
+    texts = "Lesering 1990: 9", "ebd.", "West 1990"
+    result.mentions = [Mention("Ost 1990", reference=0), *map(Mention, texts)]
+    page.add(result)
+    ids = page.ids
+    rejection = page.correct(ids[0], "reject")
+    change = page.mark(ids[1], "Lesering", "CORPORATE_AUTHOR")
+    assert cited(page) == [None, 0, 0, None]
+    page.undo(rejection)
+    assert cited(page) == [0, 1, 1, None]
+    page.undo(change)
+    assert cited(page) == [0, None, None, None]
+    page.assert_current()
+
+
+def test_a_rejected_citation_in_a_note_is_no_mention(page):
+    result = paper("a.pdf", VILLAGE)
+    result.mentions = [Mention(VILLAGE, note="1", reference=0, full=True)]
+    page.add(result)
+    change = page.correct(page.ids[0], "reject")
+    assert cited(page) == [] and b"Dorf" not in page.export("mentions").content
+    page.undo(change)
+    assert cited(page) == [0]
+
+
 def test_a_corrected_name_goes_on_to_the_records_that_inherit_it(page):
     page.add(Result("a.pdf", references=parse(f"{VILLAGE}\nDies. (1993): Die Stadt. Ulm: Beck.")))
     change = page.correct(page.ids[0], "swap", start=0)

@@ -66,7 +66,6 @@ def train(
     typer.echo(
         f"Saved the pipeline in {output}. Use it with --model, or with spacy.load.", err=True
     )
-    if not base and not labels:
-        typer.echo(
-            "It finds persons only. To keep roles and fields, train with --base packaged.", err=True
-        )
+    if not base and (not labels or config == "default"):
+        limit = "It knows only what these labels teach" if labels else "It finds persons only"
+        typer.echo(f"{limit}. To keep roles and fields, train with --base packaged.", err=True)

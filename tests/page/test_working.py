@@ -126,6 +126,17 @@ def test_another_reading_and_another_type_are_taken(tab):
     assert (after["spans"], after["authors"][0]["family"]) != (before["spans"], "Otto")
 
 
+def test_confirming_saves_a_chosen_type_and_back_closes_the_dialog(tab):
+    paste(tab, VILLAGE)
+    tab.get_by_role("searchbox").fill("Dorf")
+    editor = editor_of(tab, "Rauen")
+    editor.get_by_label("Type").select_option("report")
+    press(editor, "Confirm as right")
+    expect(row(tab, "Rauen")).to_contain_text("Report")
+    tab.go_back()
+    expect(tab.get_by_role("dialog")).to_have_count(0)
+
+
 def test_records_are_split_joined_and_rejected(tab):
     head, tail = REFERENCES[4].split(" im ")
     paste(tab, f"{VILLAGE} {REFERENCES[2]}", head, f"im {tail}", "Zeitschrift für Recht, Heft 3")

@@ -12,10 +12,10 @@ from ..passage import Passage
 _END = re.compile(
     r"(?:(?<=[^\W\d_]{4})|(?<=[)\]“”«»\"])|(?<=\d\d\d\d)|(?<= [a-zäöü]{3})|(?<= [aeiu][mnst])"
     r"|\b(?:S|pp?)\. ?[\d–-]{1,12}(?: ?ff?)?)"
-    r"[.!?][”“\"«»]?[\d⁰¹²³⁴-⁹,–-]{0,12} (?=[„“\"«»]?[A-ZÀ-Þ])"
+    r"[.!?][”“\"«»]?(?:[\d⁰¹²³⁴-⁹][\d⁰¹²³⁴-⁹,–-]{0,11})? (?=[„“\"«»]?[A-ZÀ-Þ])"
 )
 _ABBREVIATION = re.compile(
-    r"\b(?i:vgl|bzw|etc|cfr|hrsg|aufl|prof|bspw|insb|ibid|ebd|vol|eds|trans|zit|sog|ggf)$"
+    r"\b(?i:vgl|bzw|etc|cfr|hrsg|aufl|prof|bspw|insb|ibid|ebd|vol|eds|trans|zit|sog|ggf|ders)$"
 )
 REACH = 600  # characters on either side
 SHORT_LINE = 0.4  # of the usual length

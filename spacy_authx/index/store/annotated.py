@@ -125,6 +125,8 @@ def result_of_file(
     if (source := _source(database, file)) != printable(result.source):
         result.source, result.folder = source, None
     result.paper, result.references = Paper.of(own), references
+    # A note's full citation is the reference itself, and goes when that is rejected.
+    result.mentions = [m for m in result.mentions if not (m.full and m.reference is None)]
     return result
 
 

@@ -1,13 +1,14 @@
 """Put a user's corrections in the place of references, and undo them."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 import msgspec
 
 from ...errors import AuthxError
+from ...extraction.resolving.repointing import repointed
 from ...plumbing.json_text import json_bytes
 from ...records.reference import Reference
 from .changes import Changes, decode_record, encode_record, pack_result, unpack_result
@@ -81,13 +82,18 @@ def apply(changes: Changes, file: int, edits: Sequence[Edit]) -> list[int]:
         row = ref, revision_of(database), file, paper.places[ref], before and json_bytes(before)
         database.execute("INSERT INTO corrections VALUES (?, ?, ?, ?, ?, ?)", (*row, edit.labels))
         refs.append(ref)
-    paper.rewrite(states)
+    is_split = any(not edit.ref for edit in edits)
+    paper.rewrite(paper.with_mentions_found(states, refs[:1] if is_split else []))
     return refs
 
 
 def _after(before: _State | None, reference: Reference) -> _State:
     record = encode_record(reference).decode()
     return before._replace(record=record) if before else _State(record, [], None)
+
+
+def _state_of(before: bytes) -> _State:
+    return msgspec.convert(json.loads(before), _State)
 
 
 def undo(changes: Changes, step: int) -> list[int]:
@@ -97,13 +103,15 @@ def undo(changes: Changes, step: int) -> list[int]:
     query = "SELECT ref, file, before, labels FROM corrections WHERE step = ? ORDER BY place"
     if not (rows := database.execute(query, (step,)).fetchall()):
         raise AuthxError(f"There is no correction {step}. It may have been undone already.")
-    later = "SELECT 1 FROM corrections WHERE ref = ? AND step > ?"
-    if any(column(database, later, ref, step) for ref, *_ in rows):
-        raise AuthxError("A later correction has changed the same records. Undo that first.")
+    later = "SELECT before FROM corrections WHERE ref = ? AND step > ?"
+    for ref, *_ in rows:
+        for before in column(database, later, ref, step):
+            text = decode_record(_state_of(before).record).text
+            raise AuthxError(f"A later correction has changed “{text[:80]}”. Undo that first.")
     paper = _Paper(changes, rows[0][1])
     states: dict[int, _State | None] = {}
     for ref, _, before, _ in rows:
-        state = states[ref] = before and msgspec.convert(json.loads(before), _State)
+        state = states[ref] = before and _state_of(before)
         if state and state.standing and ref in paper.positions:
             now = standing_of(database, ref)
             spellings = {name.spelling for name in now.names}
@@ -137,13 +145,43 @@ class _Paper:
         ]
 
     def state(self, ref: int) -> _State:
-        database = self._changes.database
-        [record] = column(database, "SELECT json FROM records WHERE ref = ?", ref)
         mentions = [n for n, cited in enumerate(self._cited) if cited == ref]
-        return _State(record.decode(), mentions, standing_of(database, ref))
+        return _State(self._record(ref), mentions, standing_of(self._changes.database, ref))
+
+    def _record(self, ref: int) -> str:
+        [record] = column(self._changes.database, "SELECT json FROM records WHERE ref = ?", ref)
+        return record.decode()
+
+    def with_mentions_found(
+        self, states: dict[int, _State | None], split: Collection[int]
+    ) -> dict[int, _State | None]:
+        """The mentions of what was `split`, and those that never had a record, are read anew."""
+        living = {ref: state for ref, state in states.items() if state}
+        loose = {n for n, ref in enumerate(self._cited) if ref is None} - self._once_cited()
+        loose.update(n for ref in split for n in living[ref].mentions)
+        if not loose or not living:
+            return states
+        refs = self._order_with(states)
+        records = (living[ref].record if ref in living else self._record(ref) for ref in refs)
+        references, corrected = list(map(decode_record, records)), list(map(refs.index, living))
+        found = repointed(self._result.mentions, references, loose, corrected)
+        for ref, state in living.items():
+            gained = {n for n, number in found.items() if refs[number] == ref}
+            living[ref] = state._replace(mentions=sorted(set(state.mentions) - set(found) | gained))
+        return states | living
+
+    def _once_cited(self) -> set[int]:
+        """Those of a rejected reference wait for it, since it may come back."""
+        query = "SELECT before FROM corrections WHERE file = ? AND before IS NOT NULL"
+        befores = column(self._changes.database, query, self._file)
+        return {n for before in befores for n in _state_of(before).mentions}
+
+    def _order_with(self, states: dict[int, _State | None]) -> list[int]:
+        refs = (ref for ref in self.positions | states if states.get(ref, True))
+        return sorted(refs, key=lambda ref: (self.places[ref], ref))
 
     def rewrite(self, states: dict[int, _State | None]) -> None:
-        changes, database = self._changes, self._changes.database
+        changes, database, cited = self._changes, self._changes.database, self._cited
         self._cited = [None if ref in states else ref for ref in self._cited]
         for ref in states:
             changes.touch("?", ref)
@@ -158,9 +196,9 @@ class _Paper:
             changes.touch("?", ref)
             for n in state.mentions:
                 self._cited[n] = ref
-        refs = (self.positions.keys() - states.keys()) | living.keys()
-        if refs != self.positions.keys():
-            self._renumber(sorted(refs, key=lambda ref: (self.places[ref], ref)))
+        refs = self._order_with(states)
+        if refs != list(self.positions) or cited != self._cited:
+            self._renumber(refs)
         copies = (
             "SELECT 1 FROM files WHERE counted_as = (SELECT counted_as FROM files WHERE id = ?)"
         )

@@ -23,7 +23,10 @@ export function chooser({ kind, items, legend, typed = "", onChange }) {
       chosen[target.checked ? "add" : "delete"](item);
       onChange();
     }
-    const remarks = [byline, item.references && countOf(item)].filter(Boolean).join(" · ");
+    // A paper that nobody cites is known by its file.
+    const files = kind.name === "work" ? (item.papers ?? []).map(({ source }) => source) : [];
+    const count = item.references?.length > 0 && countOf(item);
+    const remarks = [byline, ...files, count].filter(Boolean).join(" · ");
     return choice(
       h("input", { type: "checkbox", checked: chosen.has(item), onchange }),
       h("span.title", { dir: "auto" }, highlighted(title, query)),

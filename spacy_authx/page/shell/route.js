@@ -1,6 +1,6 @@
 // The state of the page is the hash of its address, as in #/persons/P7?q=stadt&page=2.
 
-import { pathTo } from "./focus.js";
+import { pathTo, topDialog } from "./focus.js";
 
 let onChange;
 let isTyping = false;
@@ -57,6 +57,7 @@ export function watchRoute(listener) {
   });
   addEventListener("popstate", ({ state }) => {
     isTyping = false;
+    topDialog()?.close();
     listener({ place: state });
   });
 }

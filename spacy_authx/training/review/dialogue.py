@@ -34,8 +34,15 @@ def review(tagger: Tagger, questions: Questions, answers: Answers) -> None:
             case "undo":
                 answers.undo()
             case list() as tasks:
+                _tell_what_is_lost(answers, tasks)
                 answers.add(tasks)
     typer.echo("\nThere are no more references to review.")
+
+
+def _tell_what_is_lost(answers: Answers, tasks: list[Task]) -> None:
+    accepted = {task.labelled.text for task in answers.tasks if task.answer == "accept"}
+    if any(task.labelled.text in accepted for task in tasks):
+        typer.secho("Your labels for the part that was joined are gone. u undoes it.", fg="yellow")
 
 
 def _ask(

@@ -23,6 +23,7 @@ export function pasteForm() {
   const input = select(INPUTS.map((name) => [name, t(`paste.${name}`)]));
 
   async function parse() {
+    if (!text.value.trim()) return say(t("paste.empty"), { isError: true });
     const json = { text: text.value, input: input.value, name: unusedName() };
     if (new Blob([JSON.stringify(json)]).size > app.settings.max_body_bytes) {
       return say(t("paste.long"), { isError: true });

@@ -64,7 +64,7 @@ export async function openEditor(id) {
   await draw();
   const accept = button(
     t("edit.accept"),
-    handler(() => ({ action: "accept" })),
+    handler(() => whole.pending() || { action: "accept" }),
     { kind: "primary" },
   );
   dialog = openDialog(

@@ -1,5 +1,6 @@
 // The other ways in which the model can read a reference.
 
+import { app } from "../../app.js";
 import { button } from "../../parts/controls.js";
 import { fill, h, joined, newId } from "../../parts/dom.js";
 import { inverted, namesOf, ROLES } from "../../parts/names.js";
@@ -12,15 +13,20 @@ export function readingList(id, handler) {
   const list = h("ol.rows");
   const element = h("details", { ontoggle: draw }, h("summary", t("readings")), list);
 
-  function row(record, reading) {
+  function row(record, reading, [best]) {
     const text = printed(record);
     text.id = newId();
     // Readings may differ only in how they divide a name.
     const names = ROLES.flatMap((role) => namesOf(record, role)).map(inverted);
+    const differences = app.settings.fields
+      .filter((field) => record[field] !== best[field])
+      .map((field) => `${term("label", field.toUpperCase())}: ${record[field] ?? "–"}`);
+    const chance = record.probability >= 0.01 ? percent(record.probability) : `< ${percent(0.01)}`;
     const remarks = [
-      t("readings.likely", { percent: percent(record.probability ?? 0) }),
+      t("readings.likely", { percent: chance }),
       record.type && term("type", record.type),
       names.join("; "),
+      ...differences,
     ];
     const take = button(
       t("readings.take"),

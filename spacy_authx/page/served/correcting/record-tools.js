@@ -11,15 +11,22 @@ export function recordTools(handler) {
   const types = app.settings.types.map((name) => [name, term("type", name)]);
   const type = h("select", options(types));
   const tool = (name, correction) => button(t(`edit.${name}`), handler(correction));
-  const retype = tool("type", () => ({ action: "type", type: type.value }));
+  const retyping = () => ({ action: "type", type: type.value });
+  const retype = tool("type", retyping);
   const join = tool("join", () => ({ action: "join" }));
   const reject = tool("reject", () => ({ action: "reject" }));
   const disinherit = tool("disinherit", () => ({ action: "unmark", label: "INHERITED" }));
   const following = h("p.remark.following");
 
+  let savedType;
+
+  /** The correction for a type that is chosen and not saved, if there is one. */
+  const pending = () => type.value !== savedType && retyping();
+
   function show(record, { paper, position }) {
     const next = paper.references[position + 1];
-    type.value = record.type ?? "other";
+    savedType = record.type ?? "other";
+    type.value = savedType;
     join.disabled = !next;
     disinherit.hidden = !inheritedNames(record).length;
     following.textContent = next ? t("edit.following", { text: next.text }) : "";
@@ -32,5 +39,5 @@ export function recordTools(handler) {
     h("div.actions", join, reject, disinherit),
     following,
   );
-  return { tools, show };
+  return { tools, show, pending };
 }

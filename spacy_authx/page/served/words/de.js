@@ -38,6 +38,7 @@ export const de = {
   "paste.notes": "Eine Anmerkung je Zeile",
   "paste.submit": "Nachweise erkennen",
   "paste.name": "Eingefügter Text {n}",
+  "paste.empty": "Fügen Sie zuerst einige Nachweise ein.",
   "paste.long":
     "Das ist zum Einfügen zu lang. Speichern Sie es als Textdatei, und fügen Sie diese hinzu.",
   "upload.title": "Hinzugefügte Dateien",

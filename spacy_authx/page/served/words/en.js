@@ -35,6 +35,7 @@ export const en = {
   "paste.notes": "One note on each line",
   "paste.submit": "Find references",
   "paste.name": "Pasted text {n}",
+  "paste.empty": "Paste some references first.",
   "paste.long": "This is too long to paste. Save it as a text file, and add that.",
   "upload.title": "Added files",
   "upload.count": { one: "{done} of {n} file finished", other: "{done} of {n} files finished" },
