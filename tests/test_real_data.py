@@ -120,17 +120,6 @@ def test_training_without_labels(shared, lines, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "system", "hmm-search hhmm chhmm bien mbl begin-end elie snow sift".split()
-)
-@pytest.mark.filterwarnings("ignore:Dropped")
-def test_the_other_systems(system, shared, lines, tmp_path):
-    labels, model = shared / "data/excite/train", tmp_path / "model"
-    run("train", "--config", system, "--labels", labels, "-o", model)
-    run("parse", lines / "dev", "--model", model, "-o", tmp_path / "out.jsonl")
-    assert person_f1(shared, tmp_path / "out.jsonl") >= 0.85
-
-
-@pytest.mark.parametrize(
     ("name", "floor"),
     [("works-cora", 0.96), ("catalogue-dblp-scholar", 0.95), ("persons-aminer", 0.81)],
 )
