@@ -174,7 +174,7 @@ def cited(page):
 @pytest.mark.parametrize(
     ("labels", "texts", "details"),
     [
-        (["", ""], ["Ost 1990", "Dornbusch (1987)", "ebd.: 4", "Ost 1990: 3", "ebd."], {}),
+        (["", ""], ["Ost 1990", "Dornbusch (1980, 1987)", "ebd.: 4", "Ost 1990: 3", "ebd."], {}),
         (["", ""], ["Ost, Dorf", "Dornbusch, Nachbarn, S. 5", "Ebd.", "Ost 1990", "Ebd."], {"note": "3"}),
         (["", ""], [VILLAGE, REFERENCES[2], REFERENCES[2], VILLAGE, VILLAGE], {"note": "3", "full": True}),
         (["[1] ", "[2] "], ["[1,2]", "[1,2]", "2", "(1)", "[1, S. 4]"], {}),

@@ -24,8 +24,8 @@ SIZES, SEEDS = [0, 50, 100, 200, 400, 800], 5
 _PAGE = """# Models compared
 
 `spacy project run model-experiments` writes this page. Person F1 needs family and given name right,
-and is measured on EXCITE's German and English `dev` strings, gold editors left out. Times are from
-two cores of a shared x86-64 server, and speeds are the best of three runs on one.
+and is measured on the strings of EXCITE's German and English `dev` lists, gold editors left out.
+Times are from two cores of a shared x86-64 server, and speeds are the best of three runs on one.
 
 ## All models
 

@@ -64,4 +64,6 @@ def _named(mention: Mention, place: int, works: Works, labelled: Labelled) -> Wo
     if not pointers and mention.note:
         return meant_by(ShortCitation(text), works, None, [], {}, None)
     pointers = pointers or list(AuthorYear(_alone(f"({text})"), works).pointers())
-    return pointers[place % len(pointers)].work if pointers else None
+    # "Ost 1990, 1992" is the mention of the last year. The first has one of its own.
+    last = [own for own in pointers if own.end == pointers[-1].end]
+    return last[place % len(last)].work if last else None

@@ -17,7 +17,10 @@ export function readingList(id, handler) {
     const text = printed(record);
     text.id = newId();
     // Readings may differ only in how they divide a name.
-    const names = ROLES.flatMap((role) => namesOf(record, role)).map(inverted);
+    const names = ROLES.filter((role) => namesOf(record, role).length).map(
+      (role) =>
+        `${term("label", role.toUpperCase())}: ${namesOf(record, role).map(inverted).join("; ")}`,
+    );
     const differences = app.settings.fields
       .filter((field) => record[field] !== best[field])
       .map((field) => `${term("label", field.toUpperCase())}: ${record[field] ?? "–"}`);
@@ -25,7 +28,7 @@ export function readingList(id, handler) {
     const remarks = [
       t("readings.likely", { percent: chance }),
       record.type && term("type", record.type),
-      names.join("; "),
+      ...names,
       ...differences,
     ];
     const take = button(
