@@ -100,4 +100,4 @@ def rich_features(batch: Batch, candidates: np.ndarray) -> np.ndarray:
 
 
 def _among(candidates: np.ndarray, gold: np.ndarray) -> np.ndarray:
-    return np.isin(winnow.joined(*candidates), winnow.joined(*gold))
+    return np.isin(candidates[0] << 32 | candidates[1], gold[0] << 32 | gold[1])
