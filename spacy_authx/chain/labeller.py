@@ -8,7 +8,7 @@ import numpy as np
 
 from ..plumbing.archives import Arrays
 from ..plumbing.hashing import HashCounter, HashIndex
-from .architectures import describe, model_for
+from .architectures import describe
 from .lattice import Lattice
 from .layers import PARAMS, ChainModel, allocate, chain_layer, get_param, set_param
 from .sequences import Sequences
@@ -84,11 +84,9 @@ class Labeller:
         return describe(self.model), {**arrays, "features": self.index.keys, "legal": self.legal}
 
     @classmethod
-    def from_parts(
-        cls, settings: dict[str, Any], arrays: Arrays, model: ChainModel | None = None
-    ) -> "Labeller":
-        """The weights go into the given model, if it has the stored architecture."""
-        model, features = model_for(settings, model), arrays["features"]
+    def from_parts(cls, model: ChainModel, arrays: Arrays) -> "Labeller":
+        """The weights go into the model, which `model_for` makes of the stored settings."""
+        features = arrays["features"]
         allocate(model, arrays["legal"], len(features))
         _set_params(model, arrays)
         return cls(HashIndex(features), model, arrays.get("counts", np.zeros(len(features), "f")))

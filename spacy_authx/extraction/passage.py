@@ -21,6 +21,11 @@ class Passage:
     note: str | None = None  # the number of the note that it is, or stands in
     label: str | None = None  # the number or key that stands before it
 
+    @classmethod
+    def alone(cls, text: str) -> "Passage":
+        """A text without its document."""
+        return cls(text, [(0, 0)], len(text))
+
     @property
     def start(self) -> int:
         return self.anchors[0][1]

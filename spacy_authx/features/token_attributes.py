@@ -222,7 +222,7 @@ class TokenAttributes:
     @property
     def phrase_place(self) -> np.ndarray:
         """Whether the token begins its phrase, and whether it ends it."""
-        return as_bits(self._at == self._phrases.first, self._at == self._phrases.last)
+        return as_bits(self._at == self._phrases.first, self.ends_phrase)
 
     @property
     def ends_phrase(self) -> np.ndarray:

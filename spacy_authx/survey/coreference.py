@@ -10,10 +10,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..extraction.normalising.assembling import assemble_reference
-from ..extraction.passage import Passage
 from ..extraction.resolving.choosing import Fit, candidates_for
 from ..extraction.resolving.short_citations import ShortCitation
-from ..extraction.resolving.works import Work, Works
+from ..extraction.resolving.works import Works
 from ..extraction.tagging import facts as f
 from ..records.reference import Reference
 from .hmms import normalised
@@ -26,8 +25,7 @@ PAPER = 40  # references that stand together, as those of one paper do
 
 def features_of(fit: Fit) -> list[int]:
     """Whose name it has, whether the year agrees, and how much of the rest is in title and text."""
-    is_first = fit.has_its_author or not fit.work.first.isdisjoint(fit.names[:1])
-    is_named = is_first or (fit.is_in_note and not fit.short.words)
+    is_named = fit.has_its_first_name or (fit.is_in_note and not fit.short.words)
     shares = (1 + 3 * n // len(fit.rest) if fit.rest else 0 for n in (fit.in_title, fit.in_text))
     return [2 if is_named else bool(fit.names), bool(fit.short.years) + fit.has_its_year, *shares]
 
@@ -47,9 +45,7 @@ class NaiveBayes:
 def learn(lessons: Lessons) -> np.ndarray:
     counts, references = np.zeros((2, N_FEATURES, N_VALUES)), _references(lessons)
     for first in range(0, len(references), PAPER):
-        works = Works()
-        for reference in references[first : first + PAPER]:
-            works.add(Work(reference, len(works.all), Passage(reference.text, [(0, 0)], 0)))
+        works = Works.of(references[first : first + PAPER])
         for meant in works.all:
             for short in map(ShortCitation, _short_forms(meant.reference)):
                 for work in {meant, *candidates_for(short, works, set())}:

@@ -86,12 +86,17 @@ class Lessons:
     def units(self) -> Units:
         return Units.of(self.tokens, self.scheme, self.labels)
 
+    @cached_property
+    def given_labels(self) -> np.ndarray:
+        """For each label of the scheme, whether it is that of a given name."""
+        return self.scheme.facts & f.ANY_PART == f.GIVEN
+
     def spans(self, facts: int) -> tuple[np.ndarray, np.ndarray]:
         """The starts and stops of what has one of these categories, or of the GIVEN names."""
         starts, stops, categories = self.units
         if facts != f.GIVEN:
             return starts[categories & facts > 0], stops[categories & facts > 0]
-        is_given = self.scheme.facts[self.labels] & f.ANY_PART == f.GIVEN
+        is_given = self.given_labels[self.labels]
         goes_on = np.append(False, is_given[:-1] & is_given[1:])
         goes_on[starts] = False
         is_first, is_last = is_given & ~goes_on, is_given & ~np.roll(goes_on, -1)

@@ -48,7 +48,7 @@ def learn(lessons: Lessons, neighbours: int) -> Arrays:
 
 def iob1(lessons: Lessons) -> np.ndarray:
     tags = np.zeros(len(lessons.labels), int)
-    is_given = lessons.scheme.facts[lessons.labels] & f.ANY_PART == f.GIVEN
+    is_given = lessons.given_labels[lessons.labels]
     for n, role in enumerate(ROLES):
         starts, stops = lessons.spans(f.CATEGORY[role])
         inside = lessons.scheme.first_categories[lessons.labels] == f.CATEGORY[role]

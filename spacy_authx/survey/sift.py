@@ -61,7 +61,7 @@ def learn(lessons: Lessons, beam: float) -> Arrays:
     return {
         **_grammar(counts)._asdict(),
         "tags": weights.astype(np.float32),
-        "is-given": lessons.scheme.facts & f.ANY_PART == f.GIVEN,
+        "is-given": lessons.given_labels,
         "coreference": coreference.learn(lessons),
     }
 

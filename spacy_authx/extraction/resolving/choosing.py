@@ -41,6 +41,10 @@ class Fit:
         return _count_among(self.rest, self.work.words)
 
     @property
+    def has_its_first_name(self) -> bool:
+        return self.has_its_author or not self.work.first.isdisjoint(self.names[:1])
+
+    @property
     def has_its_year(self) -> bool:
         return any(
             year in self.work.years
@@ -81,14 +85,13 @@ class Fit:
     @property
     def score(self) -> float:
         short, work, rest = self.short, self.work, self.rest
-        is_first = self.has_its_author or not work.first.isdisjoint(self.names[:1])
         names_fit = (
             work.has_many_names if self.short.has_others else len(work.leading) == len(self.names)
         )
         titled = [word for word in rest if word in work.title]
         return (
             3 * self.is_in_note
-            + 2 * is_first
+            + 2 * self.has_its_first_name
             + 0.5 * len(self.names)
             + 0.5 * names_fit
             + (3 * self.in_title + self.in_text) / max(len(rest), 1)

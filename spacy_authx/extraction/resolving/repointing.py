@@ -23,9 +23,7 @@ def repointed(
     corrected: Sequence[int],
 ) -> dict[int, int]:
     """For each `loose` mention that names one of the `corrected` references, that reference."""
-    works = Works()
-    for number, reference in enumerate(references):
-        works.add(Work(reference, number, _alone(reference.text)))
+    works = Works.of(references)
     labelled, own_works = Labelled(works), [works.all[number] for number in corrected]
     found: dict[int, int] = {}
     latest: dict[bool, int] = {}  # The notes and the running text each have their own "ibid.".
@@ -43,10 +41,6 @@ def repointed(
     return found
 
 
-def _alone(text: str) -> Passage:
-    return Passage(text, [(0, 0)], len(text))
-
-
 def _places(mentions: Sequence[Mention]) -> Iterator[int]:
     """Each one's place among those with the same text: "[3-5]" is three mentions."""
     for _, run in groupby(mentions, attrgetter("text", "page", "note")):
@@ -60,10 +54,10 @@ def _alike(work: Work, mention: Mention) -> int:
 def _named(mention: Mention, place: int, works: Works, labelled: Labelled) -> Work | None:
     text = mention.text
     bracketed = f"[{text.strip('[]()')}]"  # Numbers may also be raised, or in parentheses.
-    pointers = list(labelled.in_note(_alone(bracketed)))
+    pointers = list(labelled.in_note(Passage.alone(bracketed)))
     if not pointers and mention.note:
         return meant_by(ShortCitation(text), works, None, [], {}, None)
-    pointers = pointers or list(AuthorYear(_alone(f"({text})"), works).pointers())
+    pointers = pointers or list(AuthorYear(Passage.alone(f"({text})"), works).pointers())
     # "Ost 1990, 1992" is the mention of the last year. The first has one of its own.
     last = [own for own in pointers if own.end == pointers[-1].end]
     return last[place % len(last)].work if last else None

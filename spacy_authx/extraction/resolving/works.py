@@ -80,6 +80,14 @@ class Works:
         self.by_first_and_year: dict[tuple[str, str | None], list[Work]] = defaultdict(list)
         self._by_words = RareWordIndex[Work](n_rarest=4)
 
+    @classmethod
+    def of(cls, references: Iterable[Reference]) -> "Works":
+        """Of records without their document."""
+        works = cls()
+        for number, reference in enumerate(references):
+            works.add(Work(reference, number, Passage.alone(reference.text)))
+        return works
+
     def add(self, work: Work) -> None:
         self.all.append(work)
         self._by_words.add(work.words, work)

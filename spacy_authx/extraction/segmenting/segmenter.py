@@ -9,6 +9,7 @@ from typing import Any, Literal, get_args
 
 import numpy as np
 
+from ...chain.architectures import model_for
 from ...chain.labeller import Labeller
 from ...chain.templates import Templates
 from ...errors import AuthxError
@@ -138,7 +139,7 @@ class Segmenter:
             return {key.removeprefix(f"{name}/"): array for key, array in arrays.items()}
 
         def stage(name: str) -> Stage:
-            labeller = Labeller.from_parts(settings[name], arrays_of(name))
+            labeller = Labeller.from_parts(model_for(settings[name]), arrays_of(name))
             return Stage(Templates(settings[name]["features"]), labeller)
 
         if version == 1 or settings["lexicon"] == FINGERPRINT_OF_FORMAT_1:

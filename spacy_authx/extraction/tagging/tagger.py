@@ -190,7 +190,7 @@ class Tagger:
         if restore := attrs_of(model).get("restore"):
             return restore(scheme, featurizer, model, arrays)
         encoder = Encoder.from_parts(settings["encoder"], arrays) if "encoder" in settings else None
-        return cls(scheme, featurizer, Labeller.from_parts(settings, arrays, model), encoder)
+        return cls(scheme, featurizer, Labeller.from_parts(model, arrays), encoder)
 
     @staticmethod
     @cache

@@ -10,7 +10,7 @@ import { highlighted } from "./painted.js";
 
 const MAX_NAMES = 3;
 
-/** A description has a `title`, and perhaps a `byline` and its `short` form. */
+/** A description has a `title`, and perhaps a `byline`, its `short` form and `files`. */
 export const WORKS = {
   name: "work",
   hrefOf: workHref,
@@ -43,6 +43,8 @@ function describeWork({ papers, references }, record) {
     title: record.title || (papers[0] ? paperTitle(papers[0]) : (references[0]?.text ?? "")),
     byline: byline.filter(Boolean).join(" · "),
     short: first.filter(Boolean).join(" "),
+    // A paper that nobody cites is known by its file.
+    files: papers.map(({ source }) => source),
   };
 }
 

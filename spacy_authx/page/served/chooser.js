@@ -18,13 +18,11 @@ export function chooser({ kind, items, legend, typed = "", onChange }) {
   const status = h("p.remark", { role: "status" });
   const takeTurn = turns();
 
-  function row(item, { title, byline }, query) {
+  function row(item, { title, byline, files = [] }, query) {
     function onchange({ target }) {
       chosen[target.checked ? "add" : "delete"](item);
       onChange();
     }
-    // A paper that nobody cites is known by its file.
-    const files = kind.name === "work" ? (item.papers ?? []).map(({ source }) => source) : [];
     const count = item.references?.length > 0 && countOf(item);
     const remarks = [byline, ...files, count].filter(Boolean).join(" · ");
     return choice(
