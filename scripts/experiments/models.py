@@ -34,7 +34,9 @@ persons' labels. The [other systems](systems.md) learn from all the labels, and 
 
 {models}
 
-Use the CRF, with its own scheme. The others are there to compare with.
+Use the CRF, with its own scheme. The others are there to compare with: the HMM cannot use
+overlapping features, the MEMM cannot let a later word overrule an earlier choice (label bias), and
+the MaxEnt classifier knows nothing of order.
 
 ## The survey's claims
 

@@ -171,6 +171,21 @@ def test_merging_and_splitting(tab, section, chosen):
     expect(tab.locator(".record .printed")).to_have_text([VILLAGE])
 
 
+def test_two_papers_are_made_one_work_and_parted(tab):
+    paste(tab, VILLAGE)
+    paste(tab, REFERENCES[2])
+    press(tab, "Merge …")
+    tab.get_by_role("dialog").get_by_role("searchbox").fill("")
+    tab.get_by_role("checkbox", name="Pasted text 1").check()
+    press(tab, "Merge")
+    press(tab, "Split …")
+    press(tab, "Split automatically")
+    expect(tab.get_by_text("Split off:")).to_be_visible()
+    expect(tab.get_by_role("button", name="Split …")).to_have_count(0)
+    press(tab, "Undo")
+    expect(tab.get_by_role("button", name="Split …")).to_be_visible()
+
+
 def test_an_index_behind_a_token_keeps_papers_and_corrections(visit, tmp_path):
     index = tmp_path / "papers.authx"
     with serving(index, "--jobs", 1, "--token", "a#b&c") as server:
