@@ -10,7 +10,7 @@ from threadpoolctl import ThreadpoolController
 
 from scripts.encoders.lessons import COLUMNS, SCHEME, Course, NoteLesson, rate_at
 from spacy_authx.extraction.segmenting.finder import LABELS
-from spacy_authx.extraction.tagging.bert import Bert, load_bert
+from spacy_authx.extraction.tagging.bert import Bert, cpu_precision, load_bert
 from spacy_authx.plumbing.archives import Arrays
 from spacy_authx.plumbing.progress import progress
 from spacy_authx.plumbing.replacing import replacing
@@ -19,19 +19,20 @@ from spacy_authx.words.tokens import Tokens
 # BERT's last four layers serve its own task, and add a third to the time.
 N_LAYERS, RANK = 8, 24
 RATE, TRANSITIONS_RATE = 1e-3, 3e-3
+PRECISION = cpu_precision()
 
 
 class _Adapted(torch.nn.Module):
     def __init__(self, frozen: torch.nn.Linear) -> None:
         super().__init__()
-        self.frozen = frozen.to(torch.bfloat16)
+        self.frozen = frozen.to(PRECISION)
         down = torch.randn(RANK, frozen.in_features) * frozen.in_features**-0.5
         self.down = torch.nn.Parameter(down * 0.6)
         self.up = torch.nn.Parameter(torch.zeros(frozen.out_features, RANK))
 
     def forward(self, rows: torch.Tensor) -> torch.Tensor:
-        flat = rows.flatten(0, 1).to(torch.bfloat16)
-        changed = self.frozen(flat).addmm_(flat @ self.down.T, self.up.T.to(torch.bfloat16))
+        flat = rows.flatten(0, 1).to(PRECISION)
+        changed = self.frozen(flat).addmm_(flat @ self.down.T, self.up.T.to(PRECISION))
         return changed.unflatten(0, rows.shape[:2])
 
 
@@ -66,7 +67,7 @@ def train_teacher(
             lessons = [lesson for course in courses for lesson in course.chapter(number)]
             random.Random(number).shuffle(lessons)
             for lesson in lessons:
-                with torch.autocast("cpu", torch.bfloat16):
+                with torch.autocast("cpu", enabled=PRECISION is torch.bfloat16):
                     scores = bert(Tokens(lesson.texts)).float()
                 is_of_notes = isinstance(lesson, NoteLesson)
                 scores = scores[:, len(COLUMNS) :] if is_of_notes else scores[:, : len(COLUMNS)]
@@ -94,7 +95,7 @@ def _make_adaptable(bert: Bert) -> None:
         if isinstance(layer, torch.nn.Linear):
             bert.body.set_submodule(name, _Adapted(layer))
     # Both save time: 16 bits between the layers too, and attention with a quicker gradient.
-    bert.body.embeddings.register_forward_hook(lambda _, __, rows: rows.to(torch.bfloat16))
+    bert.body.embeddings.register_forward_hook(lambda _, __, rows: rows.to(PRECISION))
     bert.body.set_attn_implementation("eager")
 
 

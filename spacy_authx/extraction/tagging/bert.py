@@ -63,8 +63,8 @@ class Bert(torch.nn.Module):
         """Move to a GPU if there is one, and to 16 bits where those are faster."""
         if device := gpu():
             self.to(device)
-        elif torch.cpu._is_avx512_bf16_supported():
-            self.body.to(torch.bfloat16)
+        else:
+            self.body.to(cpu_precision())
 
     @torch.inference_mode()
     def predict(self, tokens: Tokens) -> np.ndarray:
@@ -127,6 +127,11 @@ def load_bert(folder: str, n_layers: int, n_scores: int) -> Bert:
         logging.set_verbosity(verbosity)
         if had_bars:
             logging.enable_progress_bar()
+
+
+def cpu_precision() -> torch.dtype:
+    """A processor without instructions for 16 bits is far slower with them."""
+    return torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
 
 
 def gpu() -> torch.device | None:
