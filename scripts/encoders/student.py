@@ -16,7 +16,7 @@ from spacy_authx.chain.recurrent import RecurrentModel, build_recurrent, params_
 from spacy_authx.chain.sequences import Sequences
 from spacy_authx.extraction.segmenting.finder import LABELS
 from spacy_authx.extraction.tagging.confidence import UNCALIBRATED
-from spacy_authx.extraction.tagging.encoder import Encoder
+from spacy_authx.extraction.tagging.encoder import EMBEDDING_STEP, Encoder
 from spacy_authx.features.featurizer import Featurizer, batches
 from spacy_authx.plumbing.archives import pack, unpack
 from spacy_authx.plumbing.hashing import HashCounter, HashIndex
@@ -65,14 +65,14 @@ def train_finder(
 
 
 def take_over(new: Encoder, old: Encoder) -> None:
-    """The embeddings of the features that both have, and each other layer that fits."""
+    """From a stored encoder: the embeddings of shared features, and each layer that fits."""
     rows = old.index.find(new.index.keys)
     for (layer, name), (source, _) in zip(
         *(params_of(e.model).values() for e in (new, old)), strict=True
     ):
         param, known = layer.get_param(name), source.get_param(name)
         if name == "E":
-            param[rows >= 0] = known[rows[rows >= 0]]
+            param[rows >= 0] = known[rows[rows >= 0]] * EMBEDDING_STEP
         elif param.shape == known.shape:
             param[:] = known
 

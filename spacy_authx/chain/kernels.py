@@ -80,12 +80,19 @@ def lower_to_zero(width: Width, scores: np.ndarray, peaks: np.ndarray, lowered: 
 def _pass_on(
     width: Width, source: np.ndarray, s: int, step: np.ndarray, target: np.ndarray, t: int
 ) -> None:
-    """target[t] += source[s] @ step"""
-    for i in range(len(width)):
-        mass = source[np.uintp(s), i]
-        if mass != 0.0:
-            for j in range(len(width)):
-                target[np.uintp(t), j] += mass * step[i, j]
+    """target[t] += source[s] @ step, four rows at a time to save on stores."""
+    size, s, t = len(width), np.uintp(s), np.uintp(t)
+    for group in range(size // 4):
+        i = 4 * group
+        a, b, c, d = source[s, i], source[s, i + 1], source[s, i + 2], source[s, i + 3]
+        if a or b or c or d:
+            for j in range(size):
+                pair = a * step[i, j] + b * step[i + 1, j]
+                target[t, j] += pair + c * step[i + 2, j] + d * step[i + 3, j]
+    for i in range(size - size % 4, size):
+        a = source[s, i]
+        for j in range(size):
+            target[t, j] += a * step[i, j]
 
 
 @kernel
@@ -123,13 +130,33 @@ def forward(
 
 
 @kernel
+def add_logs(
+    peaks: np.ndarray,
+    scales: np.ndarray,
+    closings: np.ndarray,
+    offsets: np.ndarray,
+    totals: np.ndarray,
+) -> None:
+    """The logarithm of the weight that `forward` found for each sequence, with its peaks."""
+    for n in range(len(totals)):
+        total, product = 0.0, closings[n]
+        for t in range(offsets[n], offsets[n + 1] if product else 0):
+            if not 1e-8 < product < 1e8:  # A logarithm at each position would be slow.
+                total, product = total + np.log(product), 1.0
+            total, product = total + peaks[t], product / scales[t]
+        totals[n] = total + np.log(product)
+
+
+@kernel
 def backward(
     width: Width,
     potentials: np.ndarray,
     step_back: np.ndarray,
     offsets: np.ndarray,
+    alpha: np.ndarray,
     scales: np.ndarray,
     closings: np.ndarray,
+    least: float,
     beta: np.ndarray,
     ahead: np.ndarray,
 ) -> None:
@@ -137,6 +164,7 @@ def backward(
 
     Then alpha * beta are the marginals of states, and alpha[t - 1, i] * step[i, j] * ahead[t, j]
     those of transitions. `ahead` stays 0 where a sequence begins, as no transition leads there.
+    A state whose marginal is below `least` gets a beta of 0, and so no path goes through it.
     """
     edge = len(width)
     for n in range(len(offsets) - 1):
@@ -150,6 +178,8 @@ def backward(
             else:
                 _pass_on(width, ahead, t + 1, step_back, beta, t)
             at, scale = np.uintp(t), scales[t]
+            for j in range(edge if least else 0):
+                beta[at, j] *= alpha[at, j] * beta[at, j] >= least
             for j in range(edge if t > first else 0):
                 ahead[at, j] = beta[at, j] * potentials[at, j] * scale
 
@@ -212,10 +242,12 @@ def viterbi(
     offsets: np.ndarray,
     best: np.ndarray,
     path: np.ndarray,
+    tops: np.ndarray,
 ) -> None:
     """best[t, j] = max(best[t - 1, :] + transitions[:, j]) + scores[t, j], all as logarithms.
 
     The path is traced back by finding each maximum again, which is cheaper than recording all.
+    `tops` gets the score of each sequence's path.
     """
     edge = scores.shape[1]
     for n in range(len(offsets) - 1):
@@ -226,12 +258,15 @@ def viterbi(
                 best[at, j] = transitions[edge, j] if t == first else -np.inf
             for i in range(0 if t == first else edge):
                 so_far = best[np.uintp(t - 1), i]
-                for j in range(edge):
-                    score = so_far + transitions[i, j]
-                    best[at, j] = score if score > best[at, j] else best[at, j]
+                if so_far > -np.inf:
+                    for j in range(edge):
+                        score = so_far + transitions[i, j]
+                        best[at, j] = score if score > best[at, j] else best[at, j]
             for j in range(edge):
                 best[at, j] += scores[at, j]
-        _trace_back(best, transitions, first, stop, edge, path)
+        if first < stop:
+            _trace_back(best, transitions, first, stop, edge, path)
+            tops[n] = best[stop - 1, path[stop - 1]] + transitions[path[stop - 1], edge]
 
 
 @inlined

@@ -2,7 +2,7 @@
 
 import heapq
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import count
 from typing import NamedTuple
 
@@ -31,6 +31,7 @@ class Lattice:
         offsets: np.ndarray,
         labels: np.ndarray,
         unrolled: bool = False,
+        least: float = 0.0,
     ) -> None:
         self.scores = scores  # [positions, states]
         # [states + 1, states + 1]; the last row is the start, the last column the end, and -inf
@@ -39,6 +40,14 @@ class Lattice:
         self.offsets = offsets
         self.labels = labels  # [states]: the label that each state shows
         self._width = kernels.width_of(scores, unrolled)
+        self._least = least
+
+    def pruned(self, least: float) -> "Lattice":
+        """For decoding: without the states whose marginals are below `least`, which are most.
+
+        The best path stays the same, if it is more probable than that.
+        """
+        return Lattice(self.scores, self.transitions, self.offsets, self.labels, least=least)
 
     def restricted(self, allowed: np.ndarray) -> "Lattice":
         """The lattice of the paths that keep to `allowed`, bool [positions, labels]."""
@@ -61,11 +70,7 @@ class Lattice:
     @property
     def best_probabilities(self) -> np.ndarray:
         """For each sequence, that of its best path."""
-        filled = np.diff(self.offsets) > 0
-        tops = np.zeros(len(filled))
-        ends = self._viterbi[0][self.offsets[1:][filled] - 1] + self.transitions[:-1, -1]
-        tops[filled] = ends.max(axis=1)
-        return np.exp(np.minimum(tops - self.log_totals, 0))
+        return np.exp(np.minimum(self._viterbi[2] - self.log_totals, 0))
 
     @property
     def alpha(self) -> np.ndarray:
@@ -89,9 +94,9 @@ class Lattice:
     def log_totals(self) -> np.ndarray:
         """For each sequence, the log of the summed weight of its paths: -inf if it has none."""
         _, scales, closings = self._forward
-        gains = self._potentials[1] - np.log(np.where(scales > 0, scales, 1.0))
-        with np.errstate(divide="ignore"):
-            return np.diff(np.append(0.0, gains.cumsum())[self.offsets]) + np.log(closings)
+        totals = np.empty(len(closings))
+        kernels.add_logs(self._potentials[1], scales, closings, self.offsets, totals)
+        return totals
 
     def expectations(self, weights: np.ndarray) -> Gradient:
         """The gradient of weights @ log_totals: how often each score and transition is used."""
@@ -104,7 +109,7 @@ class Lattice:
         (alpha, scales, _), (beta, ahead) = self._forward, self._backward
         alpha_valued, ahead_valued, covariances = np.zeros((3, *alpha.shape))
         kernels.carry_values(
-            self._width, self._potentials[0], self.step, self.step.T.copy(), self.offsets,
+            self._width, self._potentials[0], *self._steps, self.offsets,
             scales, alpha, beta, values, np.zeros(len(alpha)), alpha_valued, ahead_valued,
             covariances,
         )  # fmt: skip
@@ -152,9 +157,14 @@ class Lattice:
         by_step[:-1, -1] = by_state[lasts].sum(axis=0)
         return Gradient(by_state, by_step)
 
-    @cached_property
+    @property
     def step(self) -> np.ndarray:
-        return np.exp(self.transitions, dtype=np.float64)
+        return self._steps[0]
+
+    @cached_property
+    def _steps(self) -> tuple[np.ndarray, np.ndarray]:
+        logs = self.transitions
+        return _exponentiated(logs.tobytes(), logs.dtype, len(logs))
 
     @cached_property
     def _potentials(self) -> tuple[np.ndarray, np.ndarray]:
@@ -178,17 +188,29 @@ class Lattice:
     def _backward(self) -> tuple[np.ndarray, np.ndarray]:
         alpha, scales, closings = self._forward
         sweep = np.zeros(alpha.shape), np.zeros(alpha.shape)
-        step_back = self.step.T.copy()
         kernels.backward(
-            self._width, self._potentials[0], step_back, self.offsets, scales, closings, *sweep
-        )
+            self._width, self._potentials[0], self._steps[1], self.offsets,
+            alpha, scales, closings, self._least, *sweep,
+        )  # fmt: skip
         return sweep
 
     @cached_property
-    def _viterbi(self) -> tuple[np.ndarray, np.ndarray]:
-        sweep = np.empty_like(self.scores), np.zeros(len(self.scores), np.int64)
-        kernels.viterbi(self.scores, self.transitions, self.offsets, *sweep)
+    def _viterbi(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        sweep = (
+            np.empty_like(self.scores),
+            np.zeros(len(self.scores), np.int64),
+            np.zeros(len(self.offsets) - 1),
+        )
+        scores = np.where(self.beta > 0, self.scores, -np.inf) if self._least else self.scores
+        kernels.viterbi(scores, self.transitions, self.offsets, *sweep)
         return sweep
+
+
+@lru_cache(8)
+def _exponentiated(transitions: bytes, dtype: np.dtype, size: int) -> tuple[np.ndarray, np.ndarray]:
+    """And transposed. For one short text, this would take longer than the sweeps."""
+    step = np.exp(np.frombuffer(transitions, dtype).reshape(size, size), dtype=np.float64)
+    return step, step.T.copy()
 
 
 def _lowest(costs: np.ndarray, n: int) -> np.ndarray:

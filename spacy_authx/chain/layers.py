@@ -76,9 +76,8 @@ def allocate(model: ChainModel, legal: np.ndarray, n_features: int) -> None:
         legal = np.broadcast_to(legal.any(axis=0), legal.shape)
     states = attrs["states"] = States.expand(legal, *attrs["orders"])
     n_columns = len(states.labels if states.columns is None else states.columns)
-    n_contexts = states.contexts[-1] + 1
     set_param(model, "W", np.zeros((n_features, n_columns), np.float32))
-    set_param(model, "T", np.zeros((n_contexts, n_contexts), np.float32))
+    set_param(model, "T", np.zeros((states.n_contexts, states.n_contexts), np.float32))
 
 
 def get_param(model: ChainModel, name: str) -> np.ndarray:
@@ -93,7 +92,6 @@ def set_param(model: ChainModel, name: str, value: np.ndarray) -> None:
 def forward(model: ChainModel, X: Sequences, is_train: bool) -> tuple[Lattice, Callable]:
     states: States = model.attrs["states"]
     W, T = np.asarray(model.get_param("W")), np.asarray(model.get_param("T"))
-    ties = states.contexts[:, None], states.contexts
     scores = np.zeros((len(X.features), W.shape[1]), W.dtype)
     width = kernels.width_of(scores, unrolled=is_train)
     kernels.add_rows(width, X.features, W, scores)
@@ -101,14 +99,14 @@ def forward(model: ChainModel, X: Sequences, is_train: bool) -> tuple[Lattice, C
         scores = scores @ states.columns
     if X.encoded is not None:
         scores += X.encoded
-    transitions = np.where(states.legal, T[ties], -np.inf)
+    transitions = np.where(states.legal, T.take(states.ties), -np.inf)
 
     def backprop(d_lattice: Gradient) -> None:
         d_scores = d_lattice.scores.astype(W.dtype)
         if states.columns is not None:
             d_scores = d_scores @ states.columns.T
         kernels.spread_rows(width, X.features, d_scores, gradient_of(model, "W"))
-        np.add.at(gradient_of(model, "T"), ties, d_lattice.transitions.astype(T.dtype))
+        np.add.at(gradient_of(model, "T").ravel(), states.ties, d_lattice.transitions.astype(T.dtype))
 
     return Lattice(scores, transitions, X.offsets, states.labels, unrolled=is_train), backprop
 

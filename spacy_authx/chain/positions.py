@@ -4,12 +4,25 @@ from functools import cached_property
 
 import numpy as np
 
+from ..plumbing.jit import inlined
+
 # A count in steps that grow: 0, 1, 2, 3, 4-5, 6-8, 9-13, 14-22, and more.
 _STEPS = np.repeat(np.arange(9), [1, 1, 1, 1, 2, 3, 5, 9, 1])
 
 
 def stepped(counts: np.ndarray) -> np.ndarray:
     return _STEPS.take(counts, mode="clip")
+
+
+@inlined
+def step_of(count: int) -> int:
+    """`stepped`, for kernels."""
+    return _STEPS[min(count, len(_STEPS) - 1)]
+
+
+def share(part: np.ndarray, whole: np.ndarray, steps: int) -> np.ndarray:
+    """A share in steps, of which the first is for none at all."""
+    return np.ceil(part * steps / np.maximum(whole, 1) - 1e-6).astype(np.int64)
 
 
 def binned(values: np.ndarray, *edges: float) -> np.ndarray:

@@ -17,7 +17,7 @@ from . import kernels
 from .layers import gradient_of
 from .sequences import Sequences
 
-_ONE, _HALF = np.float32(1), np.float32(0.5)
+_ZERO, _HALF, _ONE = np.float32(0), np.float32(0.5), np.float32(1)
 
 
 class Vectors(NamedTuple):
@@ -29,14 +29,15 @@ RecurrentModel: TypeAlias = Model[Sequences, Vectors]
 
 
 def build_recurrent(
-    n_features: int, n_scores: int, embedding: int, width: int, depth: int
+    n_features: int, n_scores: int, embedding: int, width: int, depth: int, units: int = 0
 ) -> RecurrentModel:
-    """Its weights are zeros."""
+    """Its weights are zeros. A block keeps `units` means, or else as many as it is wide."""
+    units = units or width
     return chain(
         _layer("embed", _embed, E=(n_features, embedding)),
         _projection(embedding, width),
         *(
-            _layer("block", _block, _projection(width, 3 * width), V=(width, width))
+            _layer("block", _block, _projection(width, 3 * units), V=(units, width))
             for _ in range(depth)
         ),
         _projection(width, n_scores),
@@ -61,8 +62,9 @@ def _projection(n_in: int, n_out: int) -> Model:
 
 
 def _embed(model: Model, X: Sequences, is_train: bool) -> tuple[Vectors, Callable]:
+    """The table may hold bytes, of any scale: the next layer takes that out."""
     E = np.asarray(model.get_param("E"))
-    Y = np.zeros((len(X.features), E.shape[1]), E.dtype)
+    Y = np.zeros((len(X.features), E.shape[1]), np.promote_types(E.dtype, np.float32))
     width = kernels.width_of(Y, unrolled=False)
     kernels.add_rows(width, X.features, E, Y)
 
@@ -75,8 +77,8 @@ def _embed(model: Model, X: Sequences, is_train: bool) -> tuple[Vectors, Callabl
 def _project(model: Model, X: Vectors, is_train: bool) -> tuple[Vectors, Callable]:
     """Scale each row to a mean square of 1, and apply a linear layer."""
     W, b = model.get_param("W"), model.get_param("b")
-    scales = (np.vecdot(X.rows, X.rows) / len(W) + 1e-6)[:, None] ** -0.5
-    normed = X.rows * scales
+    normed, scales = np.empty_like(X.rows), np.empty((len(X.rows), 1), X.rows.dtype)
+    _normalise(X.rows, normed, scales)
     Y = normed @ W
     Y += b
 
@@ -98,7 +100,7 @@ def _block(model: Model, X: Vectors, is_train: bool) -> tuple[Vectors, Callable]
     gates = projected.rows.reshape(len(X.rows), 3, 2, len(V) // 2)
     means, shown = np.empty((2, len(gates), 2, len(V) // 2), gates.dtype)
     _scan(gates, X.offsets, means, shown)
-    shown = shown.reshape(X.rows.shape)
+    shown = shown.reshape(len(gates), len(V))
     Y = shown @ V
     Y += X.rows
 
@@ -109,6 +111,18 @@ def _block(model: Model, X: Vectors, is_train: bool) -> tuple[Vectors, Callable]
         return dY + backprop_projection(d_gates.reshape(projected.rows.shape))
 
     return Vectors(Y, X.offsets), backprop
+
+
+@kernel
+def _normalise(rows: np.ndarray, normed: np.ndarray, scales: np.ndarray) -> None:
+    for t in range(len(rows)):
+        squares = _ZERO
+        for j in range(rows.shape[1]):
+            squares += rows[t, j] * rows[t, j]
+        scales[t, 0] = 1 / np.sqrt(squares / rows.shape[1] + 1e-6)
+        scale = scales[t, 0]
+        for j in range(rows.shape[1]):
+            normed[t, j] = rows[t, j] * scale
 
 
 @inlined

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ..plumbing.jit import kernel
 from .lattice import Lattice
 
 
@@ -13,20 +14,39 @@ def segment_probabilities(
     `joins` is bool [labels, labels]: whether the second carries on the segment of the first. By
     the Markov property the answer is a product, of beginning there, of each step, and of ending.
     """
-    alpha, beta, ahead, step = lattice.alpha, lattice.beta, lattice.ahead, lattice.step[:-1, :-1]
-    joined = step * joins[lattice.labels[:, None], lattice.labels]
-    lasts = stops - 1
-    first_states, last_states = states[starts], states[lasts]
-    at = np.arange(len(states))
-    own_beta, own_ahead = np.maximum(beta[at, states], 1e-300), ahead[at, states]
+    probabilities = np.empty(len(starts))
+    _multiply(
+        lattice.alpha, lattice.beta, lattice.ahead, lattice.step, lattice.labels, joins,
+        states, starts, stops, probabilities,
+    )  # fmt: skip
+    return probabilities
 
-    # `ahead` is 0 where a sequence begins, so nothing is carried over from its neighbours.
-    carried_in = (alpha[starts - 1] * joined.T[first_states]).sum(axis=1) * own_ahead[starts]
-    beginning = alpha[starts, first_states] * own_beta[starts] - carried_in
-    carried_on = (joined[last_states] * ahead.take(stops, axis=0, mode="wrap")).sum(axis=1)
-    ending = 1 - carried_on / own_beta[lasts]
 
-    steps = np.zeros(len(states))
-    steps[1:] = step[states[:-1], states[1:]] * own_ahead[1:] / own_beta[:-1]
-    walked = np.log(np.where(steps > 0, steps, 1.0)).cumsum()
-    return (beginning * np.exp(walked[lasts] - walked[starts]) * ending).clip(0, 1)
+@kernel
+def _multiply(
+    alpha: np.ndarray,
+    beta: np.ndarray,
+    ahead: np.ndarray,
+    step: np.ndarray,
+    labels: np.ndarray,
+    joins: np.ndarray,
+    states: np.ndarray,
+    starts: np.ndarray,
+    stops: np.ndarray,
+    probabilities: np.ndarray,
+) -> None:
+    for n in range(len(starts)):
+        start, stop = starts[n], stops[n]
+        first, last, following = states[start], states[stop - 1], stop % len(states)
+        beginning, ending = alpha[start, first] * beta[start, first], beta[stop - 1, last]
+        # `ahead` is 0 where a sequence begins, so nothing is carried over from its neighbours.
+        for other in range(len(labels)):
+            if joins[labels[other], labels[first]]:
+                beginning -= alpha[start - 1, other] * step[other, first] * ahead[start, first]
+            if joins[labels[last], labels[other]]:
+                ending -= step[last, other] * ahead[following, other]
+        product = beginning * ending / (beta[stop - 1, last] + 1e-300)
+        for t in range(start + 1, stop):
+            before, state = states[t - 1], states[t]
+            product *= step[before, state] * ahead[t, state] / (beta[t - 1, before] + 1e-300)
+        probabilities[n] = 0.0 if product < 0 else 1.0 if product > 1 else product

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -16,6 +17,15 @@ class States:
     # [columns, states]: the columns of feature weights that add up to each state's score.
     # None if each state has just its own.
     columns: np.ndarray | None
+
+    @property
+    def n_contexts(self) -> int:
+        return self.contexts[-1] + 1
+
+    @cached_property
+    def ties(self) -> np.ndarray:
+        """[states + 1, states + 1]: each transition's place in the flattened weights."""
+        return self.contexts[:, None] * self.n_contexts + self.contexts
 
     @classmethod
     def expand(cls, legal: np.ndarray, order: int, feature_orders: Sequence[int]) -> "States":

@@ -4,11 +4,11 @@ from functools import cached_property
 
 import numpy as np
 
-from ..chain.positions import Runs, as_bits, binned, stepped
+from ..chain.positions import Runs, as_bits, binned, share, stepped
 from .line_attributes import TOO_FEW, LineAttributes, share_alike
 from .line_cues import Heading
 from .line_labels import FIRST, INTERRUPTION, LATER
-from .wording import STORED_NAMES, share
+from .wording import STORED_NAMES
 
 REACH = 30  # lines
 

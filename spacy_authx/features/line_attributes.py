@@ -5,13 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
-from ..chain.positions import Runs, as_bits, binned, stepped
+from ..chain.positions import Runs, as_bits, binned, share, stepped
 from ..words.characters import DIGIT
 from ..words.kinds import Kind
 from ..words.signs import CLOSE, COLON, COMMA, QUOTE, SEMICOLON, STOP
 from .line_cues import SERIAL, Heading, Marker
 from .lines import Lines
-from .wording import Wording, share
+from .wording import Wording
 
 _NEIGHBOURS = np.arange(-5, 6)[:, None]
 _BEFORE_CALL = STOP | COMMA | COLON | SEMICOLON | QUOTE | CLOSE
@@ -341,7 +341,7 @@ class LineAttributes(Wording):
     @cached_property
     def sort_keys(self) -> np.ndarray:
         """Its first two letters."""
-        letters, starts = self._tokens.letters, self._tokens.starts[self._firsts]
+        letters, starts = self._tokens.letters, self._tokens.starts[self._tokens.offsets[:-1]]
         first, second = letters[starts].astype(np.int64), letters.take(starts + 1, mode="clip")
         return first * _LETTER_RANGE + second
 

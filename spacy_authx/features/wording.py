@@ -1,14 +1,16 @@
 """What the words of a line say about it, without a look at the lines around it."""
 
 from functools import cache, cached_property
+from typing import Any
 
 import numpy as np
 
-from ..chain.positions import stepped
-from ..plumbing.hashing import HashIndex
+from ..chain.positions import step_of
+from ..plumbing.hashing import HashIndex, finished, folded
+from ..plumbing.jit import inlined, kernel
 from ..words import signs
 from ..words.kinds import KIND_RANGE, Kind, kind_bits, kinds_of
-from ..words.tokens import Tokens, hash_ranges
+from ..words.tokens import Tokens
 from .line_cues import heading_of
 
 _PROSE = kind_bits([Kind.LOWER_CASE, Kind.FUNCTION, Kind.PARTICLE, Kind.IN])
@@ -17,11 +19,11 @@ _CONTENTS = kind_bits(
     [Kind.YEAR], [Kind.INITIAL], [Kind.EDITED], [Kind.PAGES, Kind.VOLUME, Kind.ISSUE],
     [Kind.CITY, Kind.PUBLISHER], [Kind.JOURNAL, Kind.COLLECTION, Kind.REPORT], [Kind.LINK],
 )  # fmt: skip
-_YEAR_BIT = 1
 _NAME_LIKE = kind_bits(
     [Kind.CAPITALISED, Kind.CAPITALS, Kind.FEW_CAPITALS, Kind.INITIAL, Kind.PARTICLE, Kind.AND]
 )
-
+_TELLING = signs.COLON | signs.OPEN | signs.QUOTE | signs.SEMICOLON | signs.SLASH | signs.SYMBOL
+_DIVIDING, _DASHES = signs.STOP | signs.COMMA | signs.COLON, signs.DASH | signs.HYPHEN
 
 # Stored models know these attributes by other names.
 STORED_NAMES = {
@@ -32,219 +34,166 @@ SENTENCE_WORDS = """ist sind war waren hat haben hatte wird werden wurde wurden 
     sich nicht auch sie er es wir sehr aber diese dieser dieses zeigt is are was were has have had
     that which this these we it be been not also they their can shows found"""
 
+_HASH, _NUMBER = np.uint64, np.int64
+_LINE = np.dtype(
+    [
+        # How it begins.
+        ("lead", _HASH),  # the punctuation before the first word
+        ("first_word", _HASH),
+        ("second_word", _HASH),
+        ("first_kind", _NUMBER),
+        *((f"start{n}", _HASH) for n in (1, 2, 3, 4)),  # so many kinds, with their punctuation
+        ("names_length", _NUMBER),  # how many words could be names
+        ("after_names", _HASH),
+        ("first_year", _NUMBER),  # the punctuation around it
+        ("year_place", _NUMBER),
+        ("after_year", _HASH),  # a title, or a verb
+        # How it ends.
+        ("last_word", _HASH),
+        ("close", _HASH),  # the punctuation after the last word
+        *((f"end{n}", _HASH) for n in (1, 2, 3)),
+        # What is in it.
+        ("length", _NUMBER),
+        ("contents", _NUMBER),
+        ("clues", _NUMBER),  # how many kinds of word it has that references have
+        ("signs", _NUMBER),
+        ("prose", _NUMBER),  # This and the next two are shares of its words.
+        ("punctuation", _NUMBER),
+        ("digits", _NUMBER),
+        ("longest_prose", _NUMBER),  # words in lower case, with no punctuation among them
+        ("verbs", _NUMBER),  # words that sentences need and titles do without
+        ("has_year", bool),
+        ("stops", bool),
+        ("looks_first", bool),  # It begins with a name and a comma, or with initials.
+    ],
+    align=True,
+)
+_WORD = np.dtype(
+    [(name, _HASH) for name in ("word", "gap_before", "gap_after")]
+    + [(name, _NUMBER) for name in ("kind", "before", "after", "is_verb")]
+)
+Line = Any  # a row of `_LINE`. Numba offers its fields as attributes.
+
 
 @cache
 def _sentence_words() -> HashIndex:
     return HashIndex(np.unique(Tokens([SENTENCE_WORDS]).words))
 
 
-def share(part: np.ndarray, whole: np.ndarray, steps: int) -> np.ndarray:
-    """A share in steps, of which the first is for none at all."""
-    return np.ceil(part * steps / np.maximum(whole, 1) - 1e-6).astype(np.int64)
-
-
 class Wording:
-    """Each public property is an integer for each line."""
+    """Each field of `_LINE` and each public property is an integer for each line."""
 
     def __init__(self, texts: list[str]) -> None:
         self._texts = texts
-        # A line with no word is given one, so that each has a first and a last token.
         self._tokens = tokens = Tokens(texts)
-        if (np.diff(tokens.offsets) == 0).any():
-            sizes = np.diff(tokens.offsets).tolist()
+        sizes = (tokens.offsets[1:] - tokens.offsets[:-1]).tolist()
+        if not all(sizes):  # A line with no word is given one, so that it has a first and a last.
             self._tokens = tokens = Tokens(
-                [t if n else t + "0" for t, n in zip(texts, sizes, strict=True)]
+                [text if size else text + "0" for text, size in zip(texts, sizes, strict=True)]
             )
-        self._firsts, self._stops = tokens.offsets[:-1], tokens.offsets[1:]
-        self._lasts, self._sizes = self._stops - 1, self._stops - self._firsts
-        self._kinds = kinds_of(tokens)
+        words = np.empty(len(tokens), _WORD)
+        words["kind"] = self._kinds = kinds_of(tokens)
+        words["word"], words["is_verb"] = tokens.words, _sentence_words().find(tokens.words) >= 0
+        words["gap_before"], words["gap_after"] = tokens.gap_before, tokens.gap_after
+        words["before"], words["after"] = tokens.signs_before, tokens.signs_after
+        self._rows = np.zeros(len(texts), _LINE)
+        _describe(words, tokens.offsets, self._rows)
 
     def __getitem__(self, name: str) -> np.ndarray:
-        return getattr(self, STORED_NAMES.get(name, name))
+        return self._rows[name] if name in _FIELDS else getattr(self, STORED_NAMES.get(name, name))
+
+    def __getattr__(self, name: str) -> np.ndarray:
+        if name not in _FIELDS:
+            raise AttributeError(name)
+        return self._rows[name]
 
     @cached_property
     def heading(self) -> np.ndarray:
         return np.array([heading_of(text) for text in self._texts], np.int64)
 
-    @property
-    def length(self) -> np.ndarray:
-        return stepped(self._sizes // 3)
 
-    # How it begins.
+_FIELDS = frozenset(_LINE.names or ())
 
-    @property
-    def lead(self) -> np.ndarray:
-        """The punctuation before the first word."""
-        return self._tokens.gap_before[self._firsts]
 
-    @property
-    def first_word(self) -> np.ndarray:
-        return self._tokens.words[self._firsts]
+@kernel
+def _describe(tokens: np.ndarray, offsets: np.ndarray, lines: np.ndarray) -> None:
+    for n in range(len(lines)):
+        words = tokens[offsets[n] : offsets[n + 1]]
+        _describe_contents(lines[n], words)
+        _describe_ends(lines[n], words)
+        _describe_names_and_year(lines[n], words)
 
-    @property
-    def second_word(self) -> np.ndarray:
-        return self._tokens.words[np.minimum(self._firsts + 1, self._lasts)]
 
-    @cached_property
-    def first_kind(self) -> np.ndarray:
-        return self._kinds[self._firsts]
+@inlined
+def _describe_contents(line: Line, words: np.ndarray) -> None:
+    n_prose = n_divided = n_numbers = n_verbs = flow = longest = 0
+    for t in range(len(words)):
+        word = words[t]
+        line.clues += _CONTENTS[word.kind] & ~line.contents > 0
+        line.contents |= _CONTENTS[word.kind]
+        line.signs |= word.after & _TELLING
+        n_prose += _PROSE[word.kind]
+        n_divided += word.after & _DIVIDING > 0
+        n_numbers += word.kind == Kind.NUMBER
+        n_verbs += word.is_verb
+        flow = flow + 1 if t and _PROSE[word.kind] and word.before == signs.SPACE else 0
+        longest = max(longest, flow)
+    size = len(words)
+    line.length, line.longest_prose = step_of(size // 3), step_of(longest)
+    line.prose, line.punctuation = _share(n_prose, size, 8), _share(n_divided, size, 8)
+    line.digits, line.verbs = _share(n_numbers, size, 5), min(n_verbs, 5)
 
-    @cached_property
-    def start1(self) -> np.ndarray:
-        """The kind of the first word, with the punctuation after it."""
-        return self._pattern(self._firsts, self._firsts + 1)
 
-    @cached_property
-    def start2(self) -> np.ndarray:
-        return self._pattern(self._firsts, self._firsts + 2)
+@inlined
+def _describe_ends(line: Line, words: np.ndarray) -> None:
+    size = len(words)
+    first, last = words[0], words[size - 1]
+    line.lead, line.first_word, line.first_kind = first.gap_before, first.word, first.kind
+    line.second_word = words[min(1, size - 1)].word
+    line.start1, line.start2 = _pattern(words, 0, 1), _pattern(words, 0, 2)
+    line.start3, line.start4 = _pattern(words, 0, 3), _pattern(words, 0, 4)
+    line.close, line.last_word, line.stops = last.gap_after, last.word, last.after & signs.STOP
+    line.end1, line.end2 = _pattern(words, size - 1, 1), _pattern(words, size - 2, 2)
+    line.end3 = _pattern(words, size - 3, 3)
 
-    @property
-    def start3(self) -> np.ndarray:
-        return self._pattern(self._firsts, self._firsts + 3)
 
-    @property
-    def start4(self) -> np.ndarray:
-        return self._pattern(self._firsts, self._firsts + 4)
+@inlined
+def _describe_names_and_year(line: Line, words: np.ndarray) -> None:
+    size = len(words)
+    n_names = year = 0
+    while n_names < size and _NAME_LIKE[words[n_names].kind]:
+        n_names += 1
+    while year < size and words[year].kind != Kind.YEAR:
+        year += 1
+    beyond = min(n_names, size - 1)
+    line.names_length = step_of(n_names)
+    line.after_names = _pattern(words, beyond, 1) + np.uint64(words[beyond].before)
+    line.has_year, line.year_place = year < size, -1
+    if line.has_year:
+        line.first_year = words[year].before * signs.SIGNS_RANGE + words[year].after
+        line.year_place = step_of(year)
+    line.after_year = _pattern(words, year + 1, 1) + np.uint64(line.first_year)
 
-    @property
-    def names_length(self) -> np.ndarray:
-        """How many words at the start could be names."""
-        return stepped(self._after_names - self._firsts)
+    first, second = words[0], words[min(1, size - 1)]
+    has_initials = second.kind == Kind.INITIAL or second.kind == Kind.FEW_CAPITALS
+    if n_names >= 2 and first.kind != Kind.AND and (has_initials or first.after & signs.COMMA):
+        line.looks_first = True
+    elif year == 0:
+        line.looks_first = first.before & _DASHES
+    elif line.has_year:
+        line.looks_first = year == n_names or first.kind == Kind.REPEATED
 
-    @property
-    def after_names(self) -> np.ndarray:
-        at = np.minimum(self._after_names, self._lasts)
-        return self._pattern(at, at + 1) + self._tokens.signs_before[at].astype(np.uint64)
 
-    @cached_property
-    def first_year(self) -> np.ndarray:
-        """The punctuation around the first year."""
-        at = np.minimum(self._first_year, self._lasts)
-        around = self._tokens.signs_before[at] * signs.SIGNS_RANGE + self._tokens.signs_after[at]
-        return np.where(self._first_year < self._stops, around, 0)
+@inlined
+def _pattern(words: np.ndarray, first: int, length: int) -> np.uint64:
+    """The hash of the words' kinds, and of the signs after each, spaces aside."""
+    total = np.uint64(0)
+    for t in range(max(first, 0), min(first + length, len(words))):
+        total = folded(total, (words[t].after >> 1) * KIND_RANGE + words[t].kind + 1)
+    return finished(total)
 
-    @property
-    def year_place(self) -> np.ndarray:
-        return np.where(
-            self._first_year < self._stops, stepped(self._first_year - self._firsts), -1
-        )
 
-    @cached_property
-    def looks_first(self) -> np.ndarray:
-        """Whether it begins as references mostly do: with a name and a comma, or with initials."""
-        kinds, after = self._kinds, self._tokens.signs_after[self._firsts]
-        second = kinds[np.minimum(self._firsts + 1, self._lasts)]
-        named = (self._after_names - self._firsts >= 2) & (self.first_kind != Kind.AND)
-        initials = (second == Kind.INITIAL) | (second == Kind.FEW_CAPITALS)
-        dated = (self._first_year == self._after_names) & (self._first_year < self._stops)
-        dashed = self._tokens.signs_before[self._firsts] & (signs.DASH | signs.HYPHEN) > 0
-        repeated = (dashed & (self.first_kind == Kind.YEAR)) | (self.first_kind == Kind.REPEATED)
-        named &= (after & signs.COMMA > 0) | initials | dated
-        return named | (dated & (self._after_names > self._firsts)) | (repeated & self.has_year)
-
-    # How it ends.
-
-    @property
-    def last_word(self) -> np.ndarray:
-        return self._tokens.words[self._lasts]
-
-    @cached_property
-    def close(self) -> np.ndarray:
-        """The punctuation after the last word."""
-        return self._tokens.gap_after[self._lasts]
-
-    @property
-    def stops(self) -> np.ndarray:
-        return self._tokens.signs_after[self._lasts] & signs.STOP > 0
-
-    @cached_property
-    def end1(self) -> np.ndarray:
-        return self._pattern(self._lasts, self._stops)
-
-    @cached_property
-    def end2(self) -> np.ndarray:
-        return self._pattern(np.maximum(self._lasts - 1, self._firsts), self._stops)
-
-    @property
-    def end3(self) -> np.ndarray:
-        return self._pattern(np.maximum(self._lasts - 2, self._firsts), self._stops)
-
-    # What is in it.
-
-    @cached_property
-    def contents(self) -> np.ndarray:
-        return np.bitwise_or.reduceat(_CONTENTS[self._kinds], self._firsts)
-
-    @cached_property
-    def has_year(self) -> np.ndarray:
-        return (self.contents & _YEAR_BIT) > 0
-
-    @property
-    def signs(self) -> np.ndarray:
-        wanted = (
-            signs.COLON | signs.OPEN | signs.QUOTE | signs.SEMICOLON | signs.SLASH | signs.SYMBOL
-        )
-        return np.bitwise_or.reduceat(self._tokens.signs_after, self._firsts) & wanted
-
-    @cached_property
-    def prose(self) -> np.ndarray:
-        return share(self._count(_PROSE[self._kinds]), self._sizes, 8)
-
-    @cached_property
-    def punctuation(self) -> np.ndarray:
-        dividing = self._tokens.signs_after & (signs.STOP | signs.COMMA | signs.COLON) > 0
-        return share(self._count(dividing), self._sizes, 8)
-
-    @property
-    def longest_prose(self) -> np.ndarray:
-        """The most words in a row that are in lower case, with no punctuation among them."""
-        flows = (_PROSE[self._kinds] > 0) & (self._tokens.signs_before == signs.SPACE)
-        at = np.arange(len(flows))
-        flows[self._firsts] = False
-        last_break = np.maximum.accumulate(np.where(flows, 0, at))
-        return stepped(np.maximum.reduceat(at - last_break, self._firsts))
-
-    @property
-    def verbs(self) -> np.ndarray:
-        """How many words it has that sentences need and titles do without."""
-        return np.minimum(self._count(_sentence_words().find(self._tokens.words) >= 0), 5)
-
-    @property
-    def after_year(self) -> np.ndarray:
-        """What follows the first year: a title, or a verb."""
-        at = np.minimum(self._first_year + 1, self._stops)
-        return self._pattern(at, at + 1) + self.first_year.astype(np.uint64)
-
-    @property
-    def digits(self) -> np.ndarray:
-        return share(self._count(self._kinds == Kind.NUMBER), self._sizes, 5)
-
-    @cached_property
-    def clues(self) -> np.ndarray:
-        """How many kinds of word it has that references have."""
-        return np.bitwise_count(self.contents).astype(np.int64)
-
-    @cached_property
-    def _first_year(self) -> np.ndarray:
-        return self._first_where(self._kinds == Kind.YEAR)
-
-    @cached_property
-    def _after_names(self) -> np.ndarray:
-        return self._first_where(_NAME_LIKE[self._kinds] == 0)
-
-    @cached_property
-    def _outlines(self) -> np.ndarray:
-        """One number for each token's kind and the signs after it, spaces aside. It is never 0."""
-        without_space = self._tokens.signs_after >> 1
-        return (without_space * KIND_RANGE + self._kinds + 1).astype(np.uint32)
-
-    def _pattern(self, starts: np.ndarray, stops: np.ndarray) -> np.ndarray:
-        return hash_ranges(self._outlines, starts, np.minimum(stops, self._stops))
-
-    def _count(self, flags: np.ndarray) -> np.ndarray:
-        return np.add.reduceat(flags, self._firsts, dtype=np.int64)
-
-    def _first_where(self, flags: np.ndarray) -> np.ndarray:
-        """The first flagged token of each line, or else the line's stop."""
-        flagged = np.append(flags.nonzero()[0], len(flags))
-        return np.minimum(flagged[flagged.searchsorted(self._firsts)], self._stops)
+@inlined
+def _share(part: int, whole: int, steps: int) -> int:
+    """In steps, of which the first is for none at all."""
+    return (part * steps + whole - 1) // whole

@@ -26,13 +26,24 @@ def mix(seed: np.uint64, value: np.uint64) -> np.uint64:
 
 
 @inlined
+def folded(total: np.uint64, value: int) -> np.uint64:
+    """One step in hashing a series of values. The first total is 0."""
+    return total * _ODD + np.uint64(value)
+
+
+@inlined
+def finished(total: np.uint64) -> np.uint64:
+    return mix(_HALF, total)
+
+
+@inlined
 def hash_range(values: np.ndarray, start: int, end: int) -> np.uint64:
     """Hash values[start:end], passing over zeros."""
     total = np.uint64(0)
     for position in range(start, end):
         if values[position]:
-            total = total * _ODD + np.uint64(values[position])
-    return mix(_HALF, total)
+            total = folded(total, values[position])
+    return finished(total)
 
 
 class HashIndex:

@@ -6,6 +6,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
+from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -30,7 +31,7 @@ def kernel(function: Function) -> Function:
 
 def inlined(function: Function) -> Function:
     """Mark a helper of kernels. It is compiled as part of each kernel that calls it."""
-    return cast(Function, numba.njit(inline="always", **OPTIONS)(function))
+    return cast(Function, register_jitable(forceinline=True, **OPTIONS)(function))
 
 
 class _SaysWhy(event.Listener):

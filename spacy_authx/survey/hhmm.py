@@ -39,7 +39,7 @@ def _shifted(template: str, shift: int) -> str:
 
 def teach(lessons: Lessons, model: Model) -> Tagger:
     lessons = lessons.with_templates([*lessons.featurizer.templates.templates, "ends_phrase"])
-    ends = TokenAttributes(lessons.tokens, lessons.featurizer.lexicon).ends_phrase
+    ends = TokenAttributes(lessons.tokens, lessons.featurizer.lexicon)["ends_phrase"] > 0
     phrases, background = Runs(np.roll(ends, 1)), len(lessons.scheme) - 1
     of_tokens = lessons.labels[phrases.latest(lessons.labels != background)[phrases.last]]
     pairs, words = np.unique([of_tokens, lessons.labels], axis=1, return_inverse=True)

@@ -51,7 +51,7 @@ class Encoder:
         arrays = {"features": self.index.keys, "counts": self.counts}
         for key, (layer, name) in params_of(self.model).items():
             arrays[key] = np.asarray(layer.get_param(name))
-            if key == _EMBEDDINGS:
+            if key == _EMBEDDINGS and arrays[key].dtype != np.int8:
                 arrays[key] = (arrays[key] / EMBEDDING_STEP).round().clip(-127, 127).astype(np.int8)
         settings = {"sizes": self.sizes, "types": self.types, "calibration": self.calibration}
         return settings, {_PREFIX + key: array for key, array in arrays.items()}
@@ -60,7 +60,6 @@ class Encoder:
     def from_parts(cls, settings: dict[str, Any], arrays: Arrays) -> "Encoder":
         model = build_recurrent(**settings["sizes"])
         for key, (layer, name) in params_of(model).items():
-            step = np.float32(EMBEDDING_STEP if key == _EMBEDDINGS else 1)
-            layer.set_param(name, cast(FloatsXd, arrays[_PREFIX + key] * step))
+            layer.set_param(name, cast(FloatsXd, arrays[_PREFIX + key]))
         index, counts = HashIndex(arrays[_PREFIX + "features"]), arrays[_PREFIX + "counts"]
         return cls(index, counts, model=model, **settings)

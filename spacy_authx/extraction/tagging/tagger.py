@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from ..resolving.choosing import Judge
 
 CONTENT, VERSION = "token tagger", 3
+NEGLIGIBLE = 1e-5  # as the probability of a token's label
 
 
 class Analysis(NamedTuple):
@@ -127,7 +128,7 @@ class Tagger:
         assert self.encoder
         n_labels = scores.shape[1] - len(self.encoder.types)
         by_label = scores[:, :n_labels] if lost is None else scores[:, :n_labels] - lost
-        lattice = self.labeller.lattice(hashes, tokens.offsets, by_label)
+        lattice = self.labeller.lattice(hashes, tokens.offsets, by_label).pruned(NEGLIGIBLE)
         by_type = mean_of_each(scores[:, n_labels:], tokens.offsets)
         best = zip(by_type.argmax(axis=1).tolist(), np.diff(tokens.offsets).tolist(), strict=True)
         types = [self.encoder.types[column] if n_tokens else None for column, n_tokens in best]
