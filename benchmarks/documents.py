@@ -16,7 +16,6 @@ from scripts.corpora.wild import read_items
 from spacy_authx.batch.job import Job
 from spacy_authx.batch.outcome import Source
 from spacy_authx.extraction.model_files import choose_model
-from spacy_authx.records.jsonl import to_line
 
 
 def figures(shared: Path, model: str | None = None) -> dict[str, float]:
@@ -26,9 +25,7 @@ def figures(shared: Path, model: str | None = None) -> dict[str, float]:
 
     def results(files: Iterable[Path], input: str = "auto") -> dict[str, dict]:
         job = Job(choose_model(model), input)
-        return {
-            own.stem: json.loads(to_line(job.run(Source(own.name, own), None))) for own in files
-        }
+        return {own.stem: json.loads(job.run(Source(own.name, own), None).line) for own in files}
 
     pdfs = results([*documents.glob("law/dev/*.pdf"), *data.glob("excite/dev/**/*.pdf")])
     counts = scorer.in_pdfs(read_items(data / "wild/dev.jsonl"), pdfs)

@@ -8,9 +8,10 @@ import pytest
 
 from spacy_authx import AuthxError
 from spacy_authx.names.knowledge_base import KnowledgeBase
-from spacy_authx.names.sources import bibtex_entries, gnd, streamed_text
+from spacy_authx.names.sources import bibtex_entries, gnd
 from spacy_authx.names.sources.catalogues import read_catalogue
 from spacy_authx.names.sources.gnd import read_authority
+from spacy_authx.plumbing import streamed_text
 from spacy_authx.records.reference import Name, Reference
 from tests.helpers import write
 

@@ -47,7 +47,7 @@ def plain(*pages):
 
 
 def paper_of(content):
-    paper = Job().run(Source("paper", content), None).paper
+    paper = Job().run(Source("paper", content), None).result.paper
     return paper and paper_record(paper)
 
 

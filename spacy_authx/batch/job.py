@@ -3,6 +3,7 @@
 import gc
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, lru_cache
+from itertools import islice
 from typing import TYPE_CHECKING, Any, Literal
 
 from ..errors import ReadError, Status, is_failure
@@ -10,7 +11,7 @@ from ..extraction.model_files import Model, find_model_files, model_fingerprint
 from ..readers.read_options import ReadOptions
 from ..records.result import Result
 from . import MAX_MEMORY
-from .outcome import Source
+from .outcome import Outcome, Source
 
 if TYPE_CHECKING:
     from ..extraction.extractor import Extractor
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 
 # "pasted" is "references" or "auto", as its lines suggest, and is no paper.
 Kind = Literal["auto", "references", "notes", "pasted"]
+LISTED_IN_MEMORY = 5000  # references. A result's message tells of these alone.
 
 # A byline, a note and a list, so that every kernel is compiled before a file's time counts.
 _WARM_UP = (
@@ -76,16 +78,35 @@ class Job:
         if self.input == "auto":
             _describe(Result(""), document)
 
-    def run(self, source: Source, sha256: str | None) -> Result:
+    def run(self, source: Source, sha256: str | None, *, as_line: bool = True) -> Outcome:
+        """If it is wanted only `as_line` of jsonl, a long list is never whole in memory."""
+        try:
+            if self.input == "references":
+                return self._parse_list(source, sha256, LISTED_IN_MEMORY if as_line else None)
+            return Outcome.of(self._extract(source, sha256))
+        except ReadError as error:
+            return Outcome.of(self.failure(source, sha256, error))
+
+    def _parse_list(self, source: Source, sha256: str | None, n_kept: int | None) -> Outcome:
+        from ..readers.dispatch import read_text_in_parts
+        from .pasting import looks_wrapped
+
+        references = self.extractor().parse_list(read_text_in_parts(source.content, self.reading))
+        result = Result.of(source.name, list(islice(references, n_kept)), [], [], 0)
+        if result.references and looks_wrapped([own.text for own in result.references]):
+            result.message = (
+                "Some references seem to run over several lines. `parse` takes each line for one "
+                "reference; `extract` joins them."
+            )
+        return Outcome.of(self._with_origin(result, source, sha256, has_ocr=False), references)
+
+    def _extract(self, source: Source, sha256: str | None) -> Result:
         from ..readers.dispatch import read_document
-        from .pasting import as_plain_list, looks_wrapped
+        from .pasting import as_plain_list
 
         extractor, is_parse = self.extractor(), self.input != "auto"
         name = "" if is_parse else source.name  # That of a pasted text says nothing of its format.
-        try:
-            document = read_document(source.content, self.reading, name=name, text_only=is_parse)
-        except ReadError as error:
-            return self.failure(source, sha256, error)
+        document = read_document(source.content, self.reading, name=name, text_only=is_parse)
         if self.input == "pasted" and (listed := as_plain_list(document)):
             extractor, document = replace(extractor, input="references"), listed
         [found] = extractor.extract([document])
@@ -94,12 +115,6 @@ class Job:
         )
         if self.describes and not is_parse:
             _describe(result, document)
-        texts = [own.text for own in found.references] if self.input == "references" else []
-        if texts and looks_wrapped(texts):
-            result.message = (
-                "Some references seem to run over several lines. `parse` takes each line for one "
-                "reference; `extract` joins them."
-            )
         if self.input == "pasted" and not (result.references or result.mentions):
             result.message = "No references were found. If there is one on each line, say so."
         return self._with_origin(result, source, sha256, document.has_ocr)

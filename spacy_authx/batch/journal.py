@@ -67,7 +67,7 @@ class Journal:
                     yield saved(self._done[number])
                     continue
                 outcome, self._is_needed = next(new), True
-                stream.write(outcome.line)
+                stream.writelines(outcome.pieces())
                 stream.flush()
                 yield outcome
 

@@ -1,13 +1,19 @@
 """What goes to a worker, and what comes back."""
 
 import json
+import weakref
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
+from itertools import chain, count
 from pathlib import Path
-from typing import Any, NamedTuple
+from tempfile import TemporaryFile
+from typing import IO, Any, NamedTuple
 
 from ..errors import Status, is_failure
-from ..plumbing.files import sha256_of
-from ..records.jsonl import from_line, to_line
+from ..plumbing.files import MEGABYTE, sha256_of
+from ..records.jsonl import from_line, line_pieces, to_line
+from ..records.reference import Reference
 from ..records.result import Result
 
 
@@ -28,19 +34,40 @@ class Outcome:
     status: Status
     message: str | None
     n_references: int
-    line: bytes
+    _line: bytes | IO[bytes]  # A long one waits in a temporary file.
     _result: Result | None = None
 
     @classmethod
-    def of(cls, result: Result) -> "Outcome":
-        size = len(result.references)
-        return cls(result.source, result.status, result.message, size, to_line(result), result)
+    def of(cls, result: Result, further: Iterator[Reference] | None = None) -> "Outcome":
+        """`further` are the references that follow the result's own."""
+        summary, size = (result.source, result.status, result.message), len(result.references)
+        if not further or not (following := next(further, None)):
+            return cls(*summary, size, to_line(result), result)
+        file, counter = TemporaryFile(), count()  # noqa: SIM115
+        references = chain(result.references, [following], further)
+        counted = (own for own, _ in zip(references, counter, strict=False))
+        file.writelines(line_pieces(result, counted))
+        outcome = cls(*summary, next(counter), file)
+        weakref.finalize(outcome, file.close)
+        return outcome
 
     @classmethod
     def of_line(cls, line: bytes) -> "Outcome":
         record = json.loads(line)
         size = len(record.get("references") or ())
         return cls(record["source"], record.get("status", "ok"), record.get("message"), size, line)
+
+    def pieces(self) -> Iterator[bytes]:
+        """Of its line."""
+        if isinstance(self._line, bytes):
+            yield self._line
+        else:
+            self._line.seek(0)
+            yield from iter(partial(self._line.read, MEGABYTE), b"")
+
+    @property
+    def line(self) -> bytes:
+        return b"".join(self.pieces())
 
     @property
     def result(self) -> Result:
@@ -52,4 +79,4 @@ class Outcome:
 
     def __getstate__(self) -> dict[str, Any]:
         """Between processes, the line alone is much quicker."""
-        return vars(self) | {"_result": None}
+        return vars(self) | {"_line": self.line, "_result": None}

@@ -21,8 +21,13 @@ LARGE_WORKERS = 4
 
 
 def run(
-    job: Job, sources: Sequence[Source], jobs: int | None = None, scheduler: str | None = None
+    job: Job,
+    sources: Sequence[Source],
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    as_lines: bool = False,
 ) -> Generator[Outcome, None, None]:
+    """`as_lines` says that the outcomes will be written as jsonl, and not looked into."""
     if not sources:
         return
     if job.is_large and not scheduler:
@@ -30,7 +35,7 @@ def run(
     jobs = min(jobs or usual_jobs(job), len(sources))
     if job.input == "references" and not scheduler and (jobs == 1 or _size(sources) < SMALL_TEXT):
         # `parse` opens no PDF, so there is nothing to guard against.
-        yield from (Outcome.of(job.run(source, source.sha256())) for source in sources)
+        yield from (job.run(source, source.sha256(), as_line=as_lines) for source in sources)
         return
     pool: Pool | Cluster = Cluster(scheduler) if scheduler else Pool(jobs)
     with closing(pool):

@@ -172,7 +172,7 @@ def _prepared(job: Job) -> str:
 
 def _outcome(job: Job, source: Source, sha256: str | None) -> Outcome:
     try:
-        return Outcome.of(job.run(source, sha256))
+        return job.run(source, sha256)
     except MemoryError:
         cause = ReadError("too_large", "It needs more memory than there is. Split it.")
     except Exception as error:

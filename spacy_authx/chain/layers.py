@@ -106,7 +106,9 @@ def forward(model: ChainModel, X: Sequences, is_train: bool) -> tuple[Lattice, C
         if states.columns is not None:
             d_scores = d_scores @ states.columns.T
         kernels.spread_rows(width, X.features, d_scores, gradient_of(model, "W"))
-        np.add.at(gradient_of(model, "T").ravel(), states.ties, d_lattice.transitions.astype(T.dtype))
+        np.add.at(
+            gradient_of(model, "T").ravel(), states.ties, d_lattice.transitions.astype(T.dtype)
+        )
 
     return Lattice(scores, transitions, X.offsets, states.labels, unrolled=is_train), backprop
 

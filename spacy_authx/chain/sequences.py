@@ -1,11 +1,14 @@
 """A batch of sequences, laid end to end."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+
+from ..plumbing.jit import kernel
 
 
 class Window(NamedTuple):
@@ -27,9 +30,10 @@ class Sequences:
 
     def windows(self, size: int) -> Iterator[Window]:
         """Cut between sequences, about every `size` positions."""
-        cuts = np.searchsorted(self.offsets, np.arange(size, self.offsets[-1], size))
-        for first, last in pairwise(sorted({0, *cuts.tolist(), len(self)})):
-            yield Window(slice(first, last), slice(self.offsets[first], self.offsets[last]))
+        offsets = self.offsets.tolist()
+        cuts = (bisect_left(offsets, at) for at in range(size, offsets[-1], size))
+        for first, last in pairwise(sorted({0, *cuts, len(self)})):
+            yield Window(slice(first, last), slice(offsets[first], offsets[last]))
 
     def __getitem__(self, window: Window) -> "Sequences":
         offsets = self.offsets[window.sequences.start : window.sequences.stop + 1]
@@ -39,13 +43,20 @@ class Sequences:
 
 def offsets_of(lengths: np.ndarray | list[int]) -> np.ndarray:
     offsets = np.zeros(len(lengths) + 1, np.int64)
-    np.cumsum(lengths, out=offsets[1:])
+    np.add.accumulate(lengths, dtype=np.int64, out=offsets[1:])
     return offsets
 
 
 def mean_of_each(rows: np.ndarray, offsets: np.ndarray) -> np.ndarray:
     """From [positions, columns] to [sequences, columns]. An empty sequence has zeros."""
-    lengths = np.diff(offsets)
-    means, filled = np.zeros((len(lengths), rows.shape[1])), lengths > 0
-    means[filled] = np.add.reduceat(rows, offsets[:-1][filled]) / lengths[filled, None]
+    means = np.zeros((len(offsets) - 1, rows.shape[1]))
+    _add_means(rows, offsets, means)
     return means
+
+
+@kernel
+def _add_means(rows: np.ndarray, offsets: np.ndarray, means: np.ndarray) -> None:
+    for n in range(len(means)):
+        for t in range(offsets[n], offsets[n + 1]):
+            for j in range(rows.shape[1]):
+                means[n, j] += rows[t, j] / (offsets[n + 1] - offsets[n])

@@ -54,7 +54,8 @@ def run_batch(
             raise AuthxError("--resume needs the -o FILE of the batch that was stopped.")
         try:
             with ExitStack() as stages:
-                outcomes = stages.enter_context(closing(run(job, sources, jobs, scheduler)))
+                running = run(job, sources, jobs, scheduler, as_lines=format == "jsonl")
+                outcomes = stages.enter_context(closing(running))
                 if output or not sys.stdout.isatty():  # A bar would garble a table beside it.
                     outcomes = stages.enter_context(closing(_with_progress(outcomes, len(sources))))
                 if journal:
@@ -91,7 +92,7 @@ def _write(outcomes: Iterable[Outcome], output: Path | None, format: str) -> Non
     with opened_output(output, for_people=format == "table") as stream:
         if format == "jsonl":
             for outcome in outcomes:
-                stream.write(outcome.line)
+                stream.writelines(outcome.pieces())
                 stream.flush()
         else:
             writer_of(format)((outcome.result for outcome in outcomes), stream)

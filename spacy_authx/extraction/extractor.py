@@ -1,7 +1,7 @@
 """The whole path from documents to their references and mentions, with no spaCy in it."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from operator import itemgetter
@@ -13,9 +13,10 @@ from ..plumbing.packaged import LEXICON_FILE, SEGMENTER_LEXICON_FILE
 from ..readers.document import Document, Style
 from ..records.reference import Reference
 from .model_files import Model, find_model_files
-from .parsing import parse
+from .normalising.inheritance import inheriting
+from .parsing import parse_lazily
 from .resolving.resolver import Extraction, resolve
-from .segmenting.gathering import Segmentation, one_for_each_text
+from .segmenting.gathering import Segmentation, one_for_each_line, one_for_each_text
 from .segmenting.segmenter import Input, Segmenter
 from .tagging.emphasis import Ranges
 from .tagging.tagger import Tagger
@@ -61,24 +62,41 @@ class Extractor:
 
     def parse(self, documents: Sequence[Segmentation]) -> list[Extraction]:
         """Parse the passages of several documents in one batch."""
-        texts = [passage.text for found in documents for passage in found.passages]
-        emphasised = [ranges for found in documents for ranges in _emphasised(found)]
-        tagged, extractions = iter(parse(self.tagger, texts, self.n_best, emphasised)), []
+        tagged, extractions = self._tagged(documents), []
         for found in documents:
             parsed = list(islice(tagged, len(found.passages)))
-            for passage, reference in zip(found.passages, parsed, strict=True):
-                for reading in (reference, *reference.readings):
-                    reading.page, reading.origin, reading.note = (
-                        passage.page,
-                        passage.origin,
-                        passage.note,
-                    )
-                    reading.label = passage.label or reading.label
             extractions.append(resolve(found, parsed, self.context, self.tagger.judge))
-            if self.min_confidence:
-                for reference in parsed:
-                    _drop_doubtful(reference, self.min_confidence)
+            for reference in parsed:
+                _drop_doubtful(reference, self.min_confidence)
         return extractions
+
+    def parse_list(self, parts: Iterable[Document]) -> Iterator[Reference]:
+        """Of one text with a reference on each line. Only one part is in memory at a time."""
+        tagged = (own for found in _in_pages(parts) for own in self._tagged([found]))
+        for reference in inheriting(tagged):
+            _drop_doubtful(reference, self.min_confidence)
+            yield reference
+
+    def _tagged(self, documents: Sequence[Segmentation]) -> Iterator[Reference]:
+        passages = [passage for found in documents for passage in found.passages]
+        emphasised = [ranges for found in documents for ranges in _emphasised(found)]
+        tagged = parse_lazily(self.tagger, [own.text for own in passages], self.n_best, emphasised)
+        for passage, reference in zip(passages, tagged, strict=True):
+            for reading in (reference, *reference.readings):
+                reading.page, reading.origin = passage.page, passage.origin
+                reading.note, reading.label = passage.note, passage.label or reading.label
+            yield reference
+
+
+def _in_pages(parts: Iterable[Document]) -> Iterator[Segmentation]:
+    """The pages of a part count on from those before it."""
+    n_pages = 0
+    for part in parts:
+        found = one_for_each_line(part)
+        for passage in found.passages if n_pages else ():
+            passage.page = n_pages + (passage.page or 1)
+        n_pages += part.n_pages
+        yield found
 
 
 def _emphasised(found: Segmentation) -> Iterator[Ranges]:
@@ -94,7 +112,7 @@ def _emphasised(found: Segmentation) -> Iterator[Ranges]:
 
 
 def _drop_doubtful(reference: Reference, min_confidence: float) -> None:
-    for _, names in reference.roles():
+    for _, names in reference.roles() if min_confidence else ():
         doubtful = {name.span for name in names if (name.confidence or 0) < min_confidence}
         names[:] = [name for name in names if (name.confidence or 0) >= min_confidence]
         reference.spans = [span for span in reference.spans if span[:2] not in doubtful]

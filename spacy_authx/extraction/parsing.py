@@ -1,6 +1,6 @@
 """Reference strings to records: tagging, then normalising."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from operator import attrgetter
 
 from ..features.featurizer import batches
@@ -20,7 +20,13 @@ def parse(
     tagger: Tagger, texts: Sequence[str], n_best: int = 0, emphasised: Sequence[Ranges] = ()
 ) -> list[Reference]:
     """One reference for each text, before `inherit` has resolved its "ders." and dashes."""
-    references, knows_titles = [], "TITLE" in tagger.scheme.span_labels
+    return list(parse_lazily(tagger, texts, n_best, emphasised))
+
+
+def parse_lazily(
+    tagger: Tagger, texts: Sequence[str], n_best: int, emphasised: Sequence[Ranges]
+) -> Iterator[Reference]:
+    knows_titles = "TITLE" in tagger.scheme.span_labels
     for batch in batches(texts):
         tagged = tagger.tag(texts[batch], emphasised[batch], n_best * PATHS_PER_READING)
         for text, (stretches, work_type, confidence, paths) in zip(
@@ -32,8 +38,7 @@ def parse(
             reference.confidence = 0.0 if is_empty else confidence
             if n_best:
                 reference.readings = _readings(tagger, reference, paths, n_best)
-            references.append(reference)
-    return references
+            yield reference
 
 
 def _record(

@@ -86,7 +86,7 @@ class Wording:
     def __init__(self, texts: list[str]) -> None:
         self._texts = texts
         self._tokens = tokens = Tokens(texts)
-        sizes = (tokens.offsets[1:] - tokens.offsets[:-1]).tolist()
+        sizes = tokens.sizes
         if not all(sizes):  # A line with no word is given one, so that it has a first and a last.
             self._tokens = tokens = Tokens(
                 [text if size else text + "0" for text, size in zip(texts, sizes, strict=True)]

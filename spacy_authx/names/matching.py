@@ -51,11 +51,11 @@ def find_matches(
     while True:
         size = _match(
             tokens.letters, tokens.starts, tokens.ends, tokens.offsets, tokens.first_characters,
-            kinds == Kind.PARTICLE, tokens.signs_before, fitting_only,
+            kinds, tokens.signs_before, fitting_only,
             forms.keys, forms.buckets, forms.shift, found,
         )  # fmt: skip
         if size <= len(found):
-            return Matches(*found[:size].T)
+            return Matches(*found[:size].T.copy())
         found = np.empty((size, len(Matches._fields)), np.int64)
 
 
@@ -66,7 +66,7 @@ def _match(
     ends: np.ndarray,
     offsets: np.ndarray,
     cases: np.ndarray,
-    is_particle: np.ndarray,
+    kinds: np.ndarray,
     signs: np.ndarray,
     fitting_only: bool,
     keys: np.ndarray,
@@ -85,7 +85,7 @@ def _match(
             if cases[stem] < UPPER:
                 continue
             lead = stem
-            while lead > first and stem - lead < MAX_PARTICLES and is_particle[lead - 1]:
+            while lead > first and stem - lead < MAX_PARTICLES and kinds[lead - 1] == Kind.PARTICLE:
                 if signs[lead] & ~_WITHIN_NAME:
                     break
                 lead -= 1
@@ -119,8 +119,8 @@ def _match(
                         if find_one(key, keys, buckets, shift) < 0:
                             continue
                         end = high if inverted else family_stop
-                        while inverted and end < stop and is_particle[end] and cases[end] < UPPER:
-                            if signs[end] & ~(SPACE | STOP):
+                        while inverted and end < stop and kinds[end] == Kind.PARTICLE:
+                            if cases[end] >= UPPER or signs[end] & ~(SPACE | STOP):
                                 break
                             end += 1
                         if size < len(found):

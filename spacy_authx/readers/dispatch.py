@@ -1,20 +1,23 @@
 """The table of readers. A file's content decides which one it gets."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import ReadError
-from ..plumbing.files import HEAD, is_pdf, read_bytes
+from ..plumbing.files import HEAD, MEGABYTE, head_of, is_pdf, larger_than, opened, read_bytes
 from ..plumbing.folders import suffix_of
 from ..plumbing.plain_text import WEB_PAGE, ascii_in
+from ..plumbing.streamed_text import pieces_of
 from .document import Document
 from .own_output import why_no_paper
 from .read_options import ReadOptions
+from .text import EMPTY, document_from_file
 
 _ZIP = b"PK\x03\x04"
+PART = MEGABYTE  # of a text that is read in parts
 
 
 class Reader(NamedTuple):
@@ -64,8 +67,30 @@ def read_document(
     """`name` is what the file is called, if `source` is bytes or a copy."""
     content = read_bytes(source, options.max_megabytes)
     suffix = suffix_of(source if isinstance(source, Path) and not name else Path(name))
-    reader = _reader_for(suffix, content[:HEAD])
-    if reader.name != "PDF" and (message := why_no_paper(content[:HEAD])):
+    reader = _checked_reader(suffix, content[:HEAD], text_only)
+    document: Document = import_module(f".{reader.module}", __package__).read(content, options)
+    return document if reader.name == "PDF" else _checked_lines(document, options)
+
+
+def read_text_in_parts(source: Path | bytes, options: ReadOptions) -> Iterator[Document]:
+    """Of plain text that may not fit in memory. Each part has whole lines."""
+    room, is_empty = options.max_megabytes * MEGABYTE, True
+    with opened(source) as stream:
+        if (len(source) if isinstance(source, bytes) else source.stat().st_size) > room:
+            raise larger_than(options.max_megabytes)
+        _checked_reader("", head_of(stream), text_only=True)
+        for text in pieces_of(stream, PART):
+            if (room := room - len(text)) < 0:  # It was packed.
+                raise larger_than(options.max_megabytes)
+            is_empty &= not text.strip()
+            yield _checked_lines(document_from_file(text), options)
+    if is_empty:
+        raise ReadError("unreadable", EMPTY)
+
+
+def _checked_reader(suffix: str, head: bytes, text_only: bool) -> Reader:
+    reader = _reader_for(suffix, head)
+    if reader.name != "PDF" and (message := why_no_paper(head)):
         raise ReadError("unreadable", message)
     if reader.name == "HTML" and suffix in (".pdf", ".docx", ".odt"):
         message = "This is a web page, perhaps of an error. Fetch the paper, or name this .html."
@@ -73,9 +98,12 @@ def read_document(
     if reader.name != "text" and text_only:
         message = f"`parse` reads only text, and no {reader.name} file. Use `extract`."
         raise ReadError("unreadable", message)
-    document: Document = import_module(f".{reader.module}", __package__).read(content, options)
+    return reader
+
+
+def _checked_lines(document: Document, options: ReadOptions) -> Document:
     lengths = document.lines["end"] - document.lines["start"]
-    if reader.name != "PDF" and lengths.max(initial=0) > options.max_line_length:
+    if lengths.max(initial=0) > options.max_line_length:
         limit = f"{options.max_line_length:,} characters. Break it up, or raise --max-line-length"
         raise ReadError("too_large", f"A line is longer than {limit}.")
     return document

@@ -12,20 +12,24 @@ from .read_options import ReadOptions
 
 # Each character counts as half an em wide, and each row as 1.2 em high.
 SIZE, COLUMN, ROW = 10.0, 5.0, 12.0
-_BREAKS = re.compile(r"\r\n|[\n\r\v\f\u2028\u2029]")
+_BREAKS = re.compile(r"[\n\r\v\f\u2028\u2029](?:(?<=\r)\n)?")
 _GUTTER = re.compile(r"(?<=\S) {3,}(?=\S)")
 MIN_COLUMN_WIDTH, MIN_COLUMN_ROWS = 24, 3
+EMPTY = "The file is empty. Fetch or save it again."
 
 Row = tuple[int, int, int]  # the number of the row on its page, its start and its end
 
 
 def read(content: bytes, options: ReadOptions) -> Document:
-    text = decode(content)
-    if not text.strip():
-        raise ReadError("unreadable", "The file is empty. Fetch or save it again.")
-    # How many line ends close a file must not move its lines on their made-up page.
-    lines = document_from_text(text.rstrip("\r\n\t ") + "\n").lines
-    return Document(text, lines)
+    document = document_from_file(decode(content))
+    if not len(document.lines):
+        raise ReadError("unreadable", EMPTY)
+    return document
+
+
+def document_from_file(text: str) -> Document:
+    """How many line ends close a file must not move its lines on their made-up page."""
+    return Document(text, document_from_text(text.rstrip("\r\n\t ") + "\n").lines)
 
 
 def document_from_text(text: str) -> Document:

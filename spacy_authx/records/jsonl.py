@@ -3,6 +3,9 @@
 import json
 import re
 from collections import defaultdict, deque
+from collections.abc import Iterator
+from itertools import compress, islice
+from operator import attrgetter
 from typing import Any, TypeVar
 
 import msgspec
@@ -22,9 +25,16 @@ _NAME_KEYS = ("family", "given", "suffix", "literal", "person", "gnd", "orcid")
 _FLAG_AND_TEXT_KEYS = ("et_al", "editors_et_al", "type", *FIELDS, "note", "work", "record")
 _MENTION_KEYS = ("text", "page", "note", "locator", "reference", "context")
 _TEXT_KEYS = {"source", "text", "note", "record", *_NAME_KEYS, *FIELDS}
+_flags_and_texts = attrgetter(*_FLAG_AND_TEXT_KEYS)
+_AT_ONCE = 200  # references
 
 
 def to_line(result: Result) -> bytes:
+    return b"".join(line_pieces(result, iter(result.references)))
+
+
+def line_pieces(result: Result, references: Iterator[Reference]) -> Iterator[bytes]:
+    """With these references in place of its own. Only a few are in memory at a time."""
     head = {
         "source": result.source,
         "folder": result.folder,
@@ -38,14 +48,12 @@ def to_line(result: Result) -> bytes:
         "paper": result.paper and paper_record(result.paper),
     }
     opening = json_bytes({key: value for key, value in head.items() if value or key == "source"})
-    # One reference at a time, so that a long list's records are never all in memory.
-    references = b", ".join([json_bytes(to_record(reference)) for reference in result.references])
-    mentions = json_bytes(list(map(mention_record, result.mentions)))
-    return b'%b, "references": [%b], "mentions": %b}\n' % (
-        opening.removesuffix(b"}"),
-        references,
-        mentions,
-    )
+    yield opening.removesuffix(b"}") + b', "references": ['
+    comma = b""
+    while records := list(map(to_record, islice(references, _AT_ONCE))):
+        yield comma + json_bytes(records)[1:-1]
+        comma = b", "
+    yield b'], "mentions": %b}\n' % json_bytes(list(map(mention_record, result.mentions)))
 
 
 def from_line(line: bytes) -> Result:
@@ -92,12 +100,14 @@ def to_record(reference: Reference) -> dict[str, Any]:
     if reference.page:
         record["page"] = reference.page
     record["origin"] = reference.origin
-    for role, names in reference.roles():
-        if names or role in ("author", "editor"):
-            record[f"{role}s"] = list(map(_name_record, names))
-    for key in _FLAG_AND_TEXT_KEYS:
-        if value := getattr(reference, key):
-            record[key] = value
+    record["authors"] = list(map(_name_record, reference.authors))
+    record["editors"] = list(map(_name_record, reference.editors))
+    if reference.translators:
+        record["translators"] = list(map(_name_record, reference.translators))
+    if reference.container_authors:
+        record["container_authors"] = list(map(_name_record, reference.container_authors))
+    values = _flags_and_texts(reference)
+    record.update(compress(zip(_FLAG_AND_TEXT_KEYS, values, strict=False), values))
     if reference.confidence is not None:
         record["confidence"] = reference.confidence
     if reference.link_confidence is not None:

@@ -108,7 +108,7 @@ class Reference:
         return zip(ROLES, lists, strict=True)
 
     def all_names(self) -> list[Name]:
-        return [name for _, names in self.roles() for name in names]
+        return self.authors + self.editors + self.translators + self.container_authors
 
     def is_cut_short(self, names: list[Name]) -> bool:
         """`names` is one of its own lists."""

@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 
 from ..plumbing.hashing import HashIndex
+from ..plumbing.jit import kernel
 from .characters import DIGIT, LOWER, UPPER
 from .particles import PARTICLES
 from .tokens import Tokens
@@ -116,25 +117,29 @@ def listed_words() -> list[str]:
 def kinds_of(tokens: Tokens) -> np.ndarray:
     """The `Kind` of each token."""
     index, classes = _classes()
-    listed = classes[index.find(tokens.words)]
-    lengths = np.minimum(tokens.ends - tokens.starts, 5)
-    looks = _looks()[tokens.first_characters, tokens.characters[tokens.ends - 1], lengths]
-    # "ED" and "JR" are more often initials than cues. "AND" is not.
-    may_be_initials = (looks == Kind.FEW_CAPITALS) & ((listed != Kind.AND) | (lengths < 3))
-    return np.where((listed > 0) & ~may_be_initials, listed, looks)
+    kinds = classes[index.find(tokens.words)]
+    _add_looks(tokens.characters, tokens.starts, tokens.ends, kinds)
+    return kinds
 
 
-@cache
-def _looks() -> np.ndarray:
-    """The kind of a token by its first character, its last, and its length."""
-    looks = np.zeros((8, 8, 6), np.int64)
-    looks[DIGIT] = Kind.NUMBER
-    looks[LOWER] = Kind.LOWER_CASE
-    looks[LOWER, :, 1] = Kind.LETTER
-    looks[UPPER, UPPER, 1] = Kind.INITIAL
-    looks[UPPER, UPPER, 2:4] = Kind.FEW_CAPITALS
-    looks[UPPER, UPPER, 4:] = Kind.CAPITALS
-    return looks
+@kernel
+def _add_looks(
+    characters: np.ndarray, starts: np.ndarray, ends: np.ndarray, kinds: np.ndarray
+) -> None:
+    """For the tokens that are in no class. "ED" and "JR" are more often initials than cues."""
+    for t in range(len(kinds)):
+        first, length = characters[starts[t]], ends[t] - starts[t]
+        is_upper = first == UPPER and characters[ends[t] - 1] == UPPER
+        if is_upper and (length == 2 or (length == 3 and kinds[t] != Kind.AND)):
+            kinds[t] = Kind.FEW_CAPITALS
+        elif kinds[t]:
+            continue
+        elif is_upper:
+            kinds[t] = Kind.INITIAL if length == 1 else Kind.CAPITALS
+        elif first == LOWER:
+            kinds[t] = Kind.LETTER if length == 1 else Kind.LOWER_CASE
+        elif first == DIGIT:
+            kinds[t] = Kind.NUMBER
 
 
 @cache

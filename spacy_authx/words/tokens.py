@@ -6,23 +6,16 @@ word.
 """
 
 from collections.abc import Sequence
-from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
 from ..chain.sequences import offsets_of
-from ..plumbing.hashing import hash_range
+from ..plumbing.hashing import finished, folded, hash_range
 from ..plumbing.jit import inlined, kernel
 from .characters import ACCENT, DIGIT, DIVIDER, LAST_CODE, LOWER, UPPER, tables
 
-# The rows of the table that `_split` fills.
-_START, _END, _OWNER, _GAP_START, _GAP_END = range(5)
-
-
-class _Gaps(NamedTuple):
-    hashes: np.ndarray
-    signs: np.ndarray
+# The columns of the table that `_split` fills.
+_START, _END, _OWNER, _SIGNS_BEFORE, _SIGNS_AFTER, _WORD, _GAP_BEFORE, _GAP_AFTER = range(8)
 
 
 class Tokens:
@@ -30,18 +23,21 @@ class Tokens:
 
     def __init__(self, texts: Sequence[str], whole_words: bool = False) -> None:
         """With `whole_words`, only white space and slashes divide tokens, as in the thesis."""
-        self.texts = texts
-        joined = "".join(texts).encode("utf-32-le", "surrogatepass")
-        self._codes = np.minimum(np.frombuffer(joined, np.uint32), LAST_CODE)
-        self.text_starts = offsets_of(list(map(len, texts)))
-        self.characters = tables().classes.take(self._codes)
+        self.texts, self.text_starts = texts, offsets_of(list(map(len, texts)))
+        codes = np.frombuffer("".join(texts).encode("utf-32-le", "surrogatepass"), np.uint32)
+        # Each character's class, and the character in lower case or 0 if it is no letter or digit.
+        self.characters, self.letters = np.empty_like(codes), np.empty_like(codes)
         self.offsets = np.zeros(len(texts) + 1, np.int64)  # text n has offsets[n]:offsets[n + 1]
-        table = np.empty((5, len(self._codes)), np.int64)
-        _split(self.characters, self.text_starts, whole_words, self.offsets, table)
-        # `owners` are the tokens' texts. The gap before a token begins at its `gap_start`, and
-        # the one after it reaches to its `gap_end`.
-        filled = table[:, : self.offsets[-1]].copy()
-        self.starts, self.ends, self.owners, self._gap_starts, self._gap_ends = filled
+        table = np.empty((len(codes), _GAP_AFTER + 1), np.int64)
+        _split(
+            codes, self.text_starts, whole_words, *tables(),
+            self.characters, self.letters, self.offsets, table,
+        )  # fmt: skip
+        columns = table[: self.offsets[-1]].T.copy()
+        # `owners` are the tokens' texts, and the next two the sets of `signs` beside each.
+        self.starts, self.ends, self.owners, self.signs_before, self.signs_after = columns[:_WORD]
+        # The hashes of each token's letters, and of the punctuation beside it.
+        self.words, self.gap_before, self.gap_after = columns[_WORD:].view(np.uint64)
 
     def __len__(self) -> int:
         return len(self.starts)
@@ -51,47 +47,15 @@ class Tokens:
         origins = self.text_starts[self.owners]
         return self.starts - origins, self.ends - origins
 
-    @cached_property
-    def letters(self) -> np.ndarray:
-        """Each character in lower case, or 0 if it is no letter or digit."""
-        return tables().folded.take(self._codes)
+    @property
+    def sizes(self) -> list[int]:
+        """How many tokens each text has."""
+        return (self.offsets[1:] - self.offsets[:-1]).tolist()
 
-    @cached_property
-    def words(self) -> np.ndarray:
-        """The hash of each token's letters, without case."""
-        return hash_ranges(self.letters, self.starts, self.ends)
-
-    @cached_property
+    @property
     def first_characters(self) -> np.ndarray:
         """What each token begins with: DIGIT, LOWER, UPPER or UNCASED."""
         return self.characters[self.starts]
-
-    @property
-    def gap_before(self) -> np.ndarray:
-        """The hash of the punctuation before each token."""
-        return self._gaps[0].hashes
-
-    @property
-    def gap_after(self) -> np.ndarray:
-        return self._gaps[1].hashes
-
-    @property
-    def signs_before(self) -> np.ndarray:
-        """The set of `signs` before each token."""
-        return self._gaps[0].signs
-
-    @property
-    def signs_after(self) -> np.ndarray:
-        return self._gaps[1].signs
-
-    @cached_property
-    def _gaps(self) -> tuple[_Gaps, _Gaps]:
-        return self._read(self._gap_starts, self.starts), self._read(self.ends, self._gap_ends)
-
-    def _read(self, starts: np.ndarray, ends: np.ndarray) -> _Gaps:
-        gaps = _Gaps(np.empty(len(self), np.uint64), np.empty(len(self), np.int64))
-        _read_gaps(self._codes, tables().punctuation, tables().signs, starts, ends, *gaps)
-        return gaps
 
 
 def hash_ranges(values: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
@@ -109,27 +73,6 @@ def _hash_ranges(
         hashes[i] = hash_range(values, starts[i], ends[i])
 
 
-@kernel
-def _read_gaps(
-    codes: np.ndarray,
-    punctuation: np.ndarray,
-    signs: np.ndarray,
-    starts: np.ndarray,
-    ends: np.ndarray,
-    hashes: np.ndarray,
-    found: np.ndarray,
-) -> None:
-    """A sign that is repeated, as in "..." or a run of spaces, counts once."""
-    for i in range(len(starts)):
-        spelling, bits, previous = 0, 0, 0
-        for position in range(starts[i], ends[i]):
-            sign = punctuation[codes[position]]
-            if sign != previous:
-                spelling, previous = spelling * 131_101 + sign, sign
-                bits |= signs[codes[position]]
-        hashes[i], found[i] = spelling, bits
-
-
 @inlined
 def _joins(previous: int, current: int) -> bool:
     """A token ends where digits meet letters, and at the capital in "andMüller"."""
@@ -142,25 +85,39 @@ def _joins(previous: int, current: int) -> bool:
 
 @kernel
 def _split(
-    classes: np.ndarray,
+    codes: np.ndarray,
     text_starts: np.ndarray,
     whole_words: bool,
+    classes: np.ndarray,
+    lower_case: np.ndarray,
+    punctuation: np.ndarray,
+    signs: np.ndarray,
+    characters: np.ndarray,
+    letters: np.ndarray,
     offsets: np.ndarray,
     table: np.ndarray,
 ) -> None:
-    t = -1
+    t, word = -1, np.uint64(0)
     for n in range(len(text_starts) - 1):
-        end, is_open = text_starts[n], False
+        is_open, gap, bits, last_sign = False, 0, 0, 0
         for position in range(text_starts[n], text_starts[n + 1]):
-            current = classes[position]
+            code = codes[position] if codes[position] < LAST_CODE else LAST_CODE
+            current = characters[position] = classes[code]
+            letters[position] = lower_case[code]
             if current < DIGIT:
                 is_open = is_open and whole_words and current != DIVIDER
+                if punctuation[code] != last_sign:  # "..." or a run of spaces counts as one.
+                    last_sign = punctuation[code]
+                    gap, bits = gap * 131_101 + last_sign, bits | signs[code]
                 continue
-            if not (is_open and (whole_words or _joins(classes[position - 1], current))):
+            if not (is_open and (whole_words or _joins(characters[position - 1], current))):
                 if t >= offsets[n]:
-                    table[_GAP_END, t] = position
-                t += 1
-                table[_START, t], table[_OWNER, t], table[_GAP_START, t] = position, n, end
-                table[_GAP_END, t], is_open = text_starts[n + 1], True
-            end = table[_END, t] = position + 1
+                    table[t, _GAP_AFTER], table[t, _SIGNS_AFTER] = gap, bits
+                t, is_open, word = t + 1, True, np.uint64(0)
+                table[t, _START], table[t, _OWNER] = position, n
+                table[t, _GAP_BEFORE], table[t, _SIGNS_BEFORE] = gap, bits
+            word, gap, bits, last_sign = folded(word, lower_case[code]), 0, 0, 0
+            table[t, _END], table[t, _WORD] = position + 1, finished(word)
+        if t >= offsets[n]:
+            table[t, _GAP_AFTER], table[t, _SIGNS_AFTER] = gap, bits
         offsets[n + 1] = t + 1

@@ -1,8 +1,9 @@
 """Resolve "ders.", "dies.", "idem" and dashes to the names that they stand for."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from operator import attrgetter
 from typing import NamedTuple
 
 from ...records.reference import Name, Reference
@@ -14,6 +15,7 @@ EDITED = re.compile(r"[(\[]?(?:eds?|editors?|hr?sg|hgg?|dir)\b", re.IGNORECASE)
 SINGULAR = ("ders", "id", "ead")
 # More names than this are cut short. Else each "Dies." after a consortium would cost thousands.
 MAX_INHERITED = 100
+_is_inherited = attrgetter("inherited")
 
 
 class Earlier(NamedTuple):
@@ -21,14 +23,25 @@ class Earlier(NamedTuple):
     is_cut_short: bool = False
 
 
-def inherit(entries: Sequence[Reference]) -> None:
+def inherit(entries: Iterable[Reference]) -> None:
     """The entries are those of one paper's lists, in order."""
+    list(inheriting(entries))
+
+
+def inheriting(entries: Iterable[Reference]) -> Iterator[Reference]:
+    """Each comes once the next has taken its names, so the caller is free to change it."""
     previous, bulleted = None, False
     for reference in entries:
-        inherit_from(reference, previous, bulleted)
+        has_dash = bool(LEADING_DASHES.match(reference.text))
+        if has_dash or reference.readings or any(map(_is_inherited, reference.all_names())):
+            inherit_from(reference, previous, bulleted)
+        if previous:
+            yield previous
         previous, leading = reference, _leading_names(reference)
         if leading and not leading[0].inherited:
-            bulleted = bool(LEADING_DASHES.match(reference.text))
+            bulleted = has_dash
+    if previous:
+        yield previous
 
 
 def inherit_from(reference: Reference, previous: Reference | None, bulleted: bool = False) -> None:

@@ -71,7 +71,7 @@ def lattice_of(scores: np.ndarray, offsets: np.ndarray) -> Lattice:
 def citations(tokens: Tokens, labels: np.ndarray) -> list[list[Cited]]:
     found: list[list[Cited]] = [[] for _ in tokens.texts]
     breaks = np.append(labels < FULL, True).nonzero()[0]
-    firsts = np.isin(labels, (BEGINS_FULL, BEGINS_SHORT)).nonzero()[0]
+    firsts = ((labels == BEGINS_FULL) | (labels == BEGINS_SHORT)).nonzero()[0]
     lasts = breaks[breaks.searchsorted(firsts, "right")] - 1
     starts, ends = tokens.spans()
     columns = tokens.owners[firsts], starts[firsts], ends[lasts], labels[firsts] == BEGINS_FULL

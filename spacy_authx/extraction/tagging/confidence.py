@@ -14,9 +14,11 @@ _LEAST_DOUBT = 1e-4
 
 def evidence(lattice: Lattice, type_probabilities: np.ndarray) -> np.ndarray:
     """[texts, 3]: 1, and the log odds of the best labels, and of those with the best type."""
-    labels = lattice.best_probabilities
-    shares = np.stack([labels, labels * type_probabilities], 1).clip(_LEAST_DOUBT, 1 - _LEAST_DOUBT)
-    return np.column_stack([np.ones(len(shares)), np.log(shares / (1 - shares))])
+    labels, found = lattice.best_probabilities, np.ones((len(type_probabilities), 3))
+    shares = np.maximum([labels, labels * type_probabilities], _LEAST_DOUBT)
+    shares = np.minimum(shares, 1 - _LEAST_DOUBT)
+    found[:, 1:] = np.log(shares / (1 - shares)).T
+    return found
 
 
 def calibrated(evidence: np.ndarray, calibration: list[float]) -> np.ndarray:

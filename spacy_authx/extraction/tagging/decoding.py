@@ -1,7 +1,7 @@
 """The labels of tokens to stretches of text. It says what the model said, and no rule is here."""
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -47,9 +47,9 @@ def decode(
     starts, ends = (column.tolist() for column in tokens.spans())
     parts = (scheme.facts[labels] & f.ANY_PART).tolist()
     rows = zip(*(column.tolist() for column in (*units, confidences.round(4))), strict=True)
-    for n_units in np.diff(units.starts.searchsorted(tokens.offsets)).tolist():
+    for earlier, so_far in pairwise(units.starts.searchsorted(tokens.offsets).tolist()):
         stretches: list[Stretch] = []
-        for first, stop, category, confidence in islice(rows, n_units):
+        for first, stop, category, confidence in islice(rows, so_far - earlier):
             words = None
             if category & f.PERSON:
                 words = [(starts[at], ends[at], parts[at]) for at in range(first, stop)]

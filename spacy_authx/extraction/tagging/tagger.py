@@ -129,10 +129,10 @@ class Tagger:
         n_labels = scores.shape[1] - len(self.encoder.types)
         by_label = scores[:, :n_labels] if lost is None else scores[:, :n_labels] - lost
         lattice = self.labeller.lattice(hashes, tokens.offsets, by_label).pruned(NEGLIGIBLE)
-        by_type = mean_of_each(scores[:, n_labels:], tokens.offsets)
-        best = zip(by_type.argmax(axis=1).tolist(), np.diff(tokens.offsets).tolist(), strict=True)
+        by_type = np.exp(mean_of_each(scores[:, n_labels:].copy(), tokens.offsets))
+        best = zip(by_type.argmax(axis=1).tolist(), tokens.sizes, strict=True)
         types = [self.encoder.types[column] if n_tokens else None for column, n_tokens in best]
-        found = evidence(lattice, 1 / np.exp(by_type - by_type.max(axis=1)[:, None]).sum(axis=1))
+        found = evidence(lattice, by_type.max(axis=1) / by_type.sum(axis=1))
         return Analysis(tokens, lattice, types, calibrated(found, calibration), found)
 
     def _ranked(

@@ -8,13 +8,13 @@ import bibtexparser
 from bibtexparser.middlewares import names as bibtex_names
 from bibtexparser.model import Entry, ParsingFailedBlock, String
 
+from ...plumbing.streamed_text import lines_of
 from ...records.reference import Name
 from .attachments import bibtex_files
 from .genres import work_type
 from .latex import plain
 from .record import Record, Role
 from .skipped import Skipped
-from .streamed_text import lines_of
 
 # Of two fields for the same thing, the first is taken.
 _FIELDS = {

@@ -6,10 +6,10 @@ from typing import Any
 
 import rispy
 
+from ...plumbing.streamed_text import lines_of
 from .genres import work_type
 from .record import Record, Role, page_range
 from .skipped import Skipped
-from .streamed_text import lines_of
 from .written_names import names_in, person_or_body
 
 _TAG = re.compile(r"\s*([A-Z][A-Z\d])(?:\s+[-–]\s*|-(?:\s+|$))")

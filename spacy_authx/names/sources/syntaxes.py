@@ -10,11 +10,11 @@ from ...errors import ReadError
 from ...plumbing.files import is_pdf
 from ...plumbing.folders import suffix_of
 from ...plumbing.plain_text import ascii_in
+from ...plumbing.streamed_text import pieces_of
 from .json_works import read_json
 from .layouts import Layout
 from .record import Record
 from .skipped import Skipped
-from .streamed_text import pieces_of
 from .tables import read_table
 
 RDF = ("ttl", "nt", "rdf", "jsonld")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from itertools import chain, islice
 
+from ...plumbing.streamed_text import lines_of
 from ...records.reference import Name
 from ...words.particles import particle_in
 from ..persons import particles_first
@@ -14,7 +15,6 @@ from .headers import Columns, WorkColumns
 from .layouts import Layout
 from .record import Record, page_range
 from .skipped import Skipped
-from .streamed_text import lines_of
 from .tidying import text_of
 from .written_names import names_in, person_or_body, with_semicolons
 

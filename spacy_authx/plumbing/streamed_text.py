@@ -5,8 +5,8 @@ import io
 from collections.abc import Iterable, Iterator
 from typing import BinaryIO
 
-from ...plumbing.files import MEGABYTE
-from ...plumbing.plain_text import decode
+from .files import MEGABYTE
+from .plain_text import decode
 
 PIECE = 8 * MEGABYTE
 # `decode` needs the mark before each piece, and a piece must end with a whole character.
@@ -16,15 +16,15 @@ _WIDE = {
 }  # fmt: skip
 
 
-def pieces_of(stream: BinaryIO) -> Iterator[str]:
+def pieces_of(stream: BinaryIO, size: int | None = None) -> Iterator[str]:
     """Each ends with a line or, where the lines are longer than a piece, with a comma."""
-    content = stream.read(PIECE)
+    content = stream.read(size := size or PIECE)
     mark = next(filter(content.startswith, _WIDE), b"")
     ends = [sign.encode(_WIDE.get(mark, "ascii")) for sign in "\n\r,"]
     if not mark and b"\n\0" in content:  # It may be wide, and nothing says where it can be cut.
         content += stream.read()
     # A short rest joins the piece before it, as it says too little about its encoding.
-    while len(following := stream.read(PIECE)) == PIECE:
+    while len(following := stream.read(size)) == size:
         if cut := next(filter(None, (_after_last(end, content) for end in ends)), 0):
             yield decode(content[:cut])
             content = mark + content[cut:]
