@@ -16,10 +16,10 @@ import spacy_authx
 from spacy_authx import AuthxError
 from spacy_authx.extraction.segmenting.segmenter import Segmenter
 from spacy_authx.extraction.tagging.schemes import scheme_of_format_1
-from spacy_authx.features import token_attributes
 from spacy_authx.features.featurizer import Featurizer
 from spacy_authx.features.fingerprints import line_digests
 from spacy_authx.features.line_attributes import LineAttributes
+from spacy_authx.features.token_attributes import TokenAttributes
 from spacy_authx.names.knowledge_base import KnowledgeBase
 from spacy_authx.names.lexicon import Lexicon
 from spacy_authx.pipeline.doc_documents import document_of
@@ -113,13 +113,19 @@ def test_a_segmenter_stores_its_own_lexicon(tmp_path):
     assert spacy.load(tmp_path).get_pipe("reference_segmenter").segmenter.lexicon is own
 
 
-@pytest.mark.parametrize(
-    "attributes, name", [(token_attributes.TokenAttributes, "position"), (LineAttributes, "height")]
-)
-def test_a_new_model_notices_a_changed_attribute(attributes, name, trained, monkeypatch):
-    before = getattr(attributes, name)
-    monkeypatch.setattr(attributes, name, property(lambda self: before.fget(self) + 1))
-    with pytest.raises(AuthxError, match=f"another meaning of {name}"):
+def test_a_new_model_notices_a_changed_attribute_of_tokens(trained, monkeypatch):
+    before = TokenAttributes.__getitem__
+    monkeypatch.setattr(
+        TokenAttributes, "__getitem__", lambda self, name: before(self, name) + (name == "position")
+    )
+    with pytest.raises(AuthxError, match="another meaning of position"):
+        spacy.load(trained)
+
+
+def test_a_new_model_notices_a_changed_attribute_of_lines(trained, monkeypatch):
+    before = LineAttributes.height
+    monkeypatch.setattr(LineAttributes, "height", property(lambda self: before.fget(self) + 1))
+    with pytest.raises(AuthxError, match="another meaning of height"):
         spacy.load(trained)
 
 

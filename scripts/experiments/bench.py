@@ -22,7 +22,8 @@ from spacy_authx.plumbing.packaged import CONFIGS
 from spacy_authx.records.labelled import LabelledText
 from spacy_authx.records.labels import PART_LABELS
 from spacy_authx.records.reference import Reference
-from spacy_authx.training.corpora.excite import read_excite
+from spacy_authx.training.corpora.excite import gold_files, read_excite, read_excite_file
+from spacy_authx.training.corpora.loading import unlabelled
 from spacy_authx.training.recipe import Recipe
 from spacy_authx.training.scoring import Counts, persons_only
 from spacy_authx.training.trainer import train
@@ -37,7 +38,8 @@ class Bench:
     @cached_property
     def texts(self) -> list[LabelledText]:
         """The references of the training papers, without their labels."""
-        return [LabelledText(text.text) for text in self.data.excite]
+        lists = map(read_excite_file, gold_files(self.data.folder / "excite/train"))
+        return list(unlabelled([text.text for text in own] for own in lists))
 
     def dev(self, pattern: str) -> list[LabelledText]:
         folders = sorted((self.data.folder / "excite/dev").glob(f"{pattern}/1-*"))

@@ -2,9 +2,11 @@
 
 import random
 from collections.abc import Iterator
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import typer
 
 from scripts.corpora.data import Data
@@ -98,10 +100,9 @@ def _questions(bench: Bench) -> Iterator[str]:
         },
     )
     more = bench.texts + bench.data.unlabelled[::3]
-    sizes = {
-        f"{len(texts):,} references": run(corpus=texts)
-        for texts in (bench.texts[::10], bench.texts[::3])
-    }
+    sections = np.cumsum([not text.continues for text in bench.texts])
+    fewer = (list(compress(bench.texts, sections % step == 0)) for step in (10, 3))
+    sizes = {f"{len(texts):,} references": run(corpus=texts) for texts in fewer}
     sizes |= {
         f"{len(bench.texts):,} references": baseline,
         f"{len(more):,} with other fields": run(corpus=more),

@@ -67,8 +67,11 @@ def feature_counts(model: ChainModel, terms: Sequence[Term]) -> np.ndarray:
         if isinstance(term, PooledExpectation):
             weight *= len(term.targets) / max(len(sequences.features), 1)
         for window in sequences.windows(1 << 18):
-            rows = sequences.features[window.positions].ravel() + 1
-            counts += weight * np.bincount(rows, minlength=len(counts))
+            part = sequences[window]
+            counts += weight * np.bincount(part.features.ravel() + 1, minlength=len(counts))
+            if part.values is not None:  # The loss curves with the square of a value.
+                rows = part.features[:, : part.values.shape[1]].ravel() + 1
+                counts += weight * np.bincount(rows, part.values.ravel() ** 2 - 1, len(counts))
     return counts[1:]
 
 

@@ -20,6 +20,7 @@ FLOOR = -80.0
 MAX_UNROLLED = 16
 
 Width = np.ndarray | tuple[int, ...]
+Values = np.ndarray | None  # see `Sequences`
 
 
 def width_of(scores: np.ndarray, unrolled: bool) -> Width:
@@ -32,35 +33,42 @@ def width_of(scores: np.ndarray, unrolled: bool) -> Width:
 
 
 @inlined
-def _row(features: np.ndarray, t: int, slot: int) -> tuple[np.uintp, np.float32]:
-    """The slot's row of the weights, and 1. For an empty slot, or one past the last, any and 0."""
+def _row(features: np.ndarray, values: Values, t: int, slot: int) -> tuple[np.uintp, np.float32]:
+    """The slot's row of the weights, and its value. One that is empty or past the last has 0."""
     row = features[t, np.uintp(slot)] if slot < features.shape[1] else np.int32(-1)
-    return np.uintp(max(row, 0)), np.float32(row >= 0)
+    value = np.float32(row >= 0)
+    if values is not None and slot < values.shape[1]:
+        value *= values[t, slot]
+    return np.uintp(max(row, 0)), value
 
 
 @kernel
-def add_rows(width: Width, features: np.ndarray, weights: np.ndarray, scores: np.ndarray) -> None:
-    """scores[t] += the sum of weights[features[t]], four rows at a time to save on stores."""
+def add_rows(
+    width: Width, features: np.ndarray, values: Values, weights: np.ndarray, scores: np.ndarray
+) -> None:
+    """scores[t] += values[t] @ weights[features[t]], four rows at a time to save on stores."""
     for t in range(features.shape[0] if len(weights) else 0):
         for slot in range(0, features.shape[1], 4):
-            (a, has_a), (b, has_b) = _row(features, t, slot), _row(features, t, slot + 1)
-            (c, has_c), (d, has_d) = _row(features, t, slot + 2), _row(features, t, slot + 3)
+            a, of_a = _row(features, values, t, slot)
+            b, of_b = _row(features, values, t, slot + 1)
+            c, of_c = _row(features, values, t, slot + 2)
+            d, of_d = _row(features, values, t, slot + 3)
             for j in range(len(width)):
-                pair = has_a * weights[a, j] + has_b * weights[b, j]
-                scores[t, j] += pair + has_c * weights[c, j] + has_d * weights[d, j]
+                pair = of_a * weights[a, j] + of_b * weights[b, j]
+                scores[t, j] += pair + of_c * weights[c, j] + of_d * weights[d, j]
 
 
 @kernel
 def spread_rows(
-    width: Width, features: np.ndarray, d_scores: np.ndarray, d_weights: np.ndarray
+    width: Width, features: np.ndarray, values: Values, d_scores: np.ndarray, d_weights: np.ndarray
 ) -> None:
-    """d_weights[features[t]] += d_scores[t]"""
+    """The reverse of `add_rows`."""
     for t in range(features.shape[0]):
         for slot in range(features.shape[1]):
-            if features[t, slot] >= 0:
-                row = np.uintp(features[t, slot])
+            row, value = _row(features, values, t, slot)
+            if value:
                 for j in range(len(width)):
-                    d_weights[row, j] += d_scores[t, j]
+                    d_weights[row, j] += value * d_scores[t, j]
 
 
 @kernel
@@ -81,18 +89,18 @@ def _pass_on(
     width: Width, source: np.ndarray, s: int, step: np.ndarray, target: np.ndarray, t: int
 ) -> None:
     """target[t] += source[s] @ step, four rows at a time to save on stores."""
-    size, s, t = len(width), np.uintp(s), np.uintp(t)
+    size, row, into = len(width), source[s], target[t]
     for group in range(size // 4):
         i = 4 * group
-        a, b, c, d = source[s, i], source[s, i + 1], source[s, i + 2], source[s, i + 3]
+        a, b, c, d = row[i], row[i + 1], row[i + 2], row[i + 3]
         if a or b or c or d:
             for j in range(size):
                 pair = a * step[i, j] + b * step[i + 1, j]
-                target[t, j] += pair + c * step[i + 2, j] + d * step[i + 3, j]
+                into[j] += pair + c * step[i + 2, j] + d * step[i + 3, j]
     for i in range(size - size % 4, size):
-        a = source[s, i]
+        a = row[i]
         for j in range(size):
-            target[t, j] += a * step[i, j]
+            into[j] += a * step[i, j]
 
 
 @kernel

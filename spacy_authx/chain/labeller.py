@@ -37,14 +37,13 @@ class Labeller:
         return chain_layer(self.model).attrs["legal"]
 
     def encode(
-        self, hashes: np.ndarray, offsets: np.ndarray, encoded: np.ndarray | None = None
+        self, hashes: np.ndarray, offsets: np.ndarray, **more: np.ndarray | None
     ) -> Sequences:
-        return Sequences(self.index.find(hashes if self.index else hashes[:, :0]), offsets, encoded)
+        """`more` are the further fields of `Sequences`."""
+        return Sequences(self.index.find(hashes if self.index else hashes[:, :0]), offsets, **more)
 
-    def lattice(
-        self, hashes: np.ndarray, offsets: np.ndarray, encoded: np.ndarray | None = None
-    ) -> Lattice:
-        return self.model.predict(self.encode(hashes, offsets, encoded))
+    def lattice(self, hashes: np.ndarray, offsets: np.ndarray, **more: np.ndarray | None) -> Lattice:
+        return self.model.predict(self.encode(hashes, offsets, **more))
 
     def decode(self, lattice: Lattice) -> np.ndarray:
         """The states of the best path or, if the model asks for it, the best at each position."""

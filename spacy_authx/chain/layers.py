@@ -94,7 +94,7 @@ def forward(model: ChainModel, X: Sequences, is_train: bool) -> tuple[Lattice, C
     W, T = np.asarray(model.get_param("W")), np.asarray(model.get_param("T"))
     scores = np.zeros((len(X.features), W.shape[1]), W.dtype)
     width = kernels.width_of(scores, unrolled=is_train)
-    kernels.add_rows(width, X.features, W, scores)
+    kernels.add_rows(width, X.features, X.values, W, scores)
     if states.columns is not None:
         scores = scores @ states.columns
     if X.encoded is not None:
@@ -105,7 +105,7 @@ def forward(model: ChainModel, X: Sequences, is_train: bool) -> tuple[Lattice, C
         d_scores = d_lattice.scores.astype(W.dtype)
         if states.columns is not None:
             d_scores = d_scores @ states.columns.T
-        kernels.spread_rows(width, X.features, d_scores, gradient_of(model, "W"))
+        kernels.spread_rows(width, X.features, X.values, d_scores, gradient_of(model, "W"))
         np.add.at(
             gradient_of(model, "T").ravel(), states.ties, d_lattice.transitions.astype(T.dtype)
         )

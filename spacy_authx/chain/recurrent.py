@@ -66,10 +66,10 @@ def _embed(model: Model, X: Sequences, is_train: bool) -> tuple[Vectors, Callabl
     E = np.asarray(model.get_param("E"))
     Y = np.zeros((len(X.features), E.shape[1]), np.promote_types(E.dtype, np.float32))
     width = kernels.width_of(Y, unrolled=False)
-    kernels.add_rows(width, X.features, E, Y)
+    kernels.add_rows(width, X.features, X.values, E, Y)
 
     def backprop(dY: np.ndarray) -> None:
-        kernels.spread_rows(width, X.features, dY, gradient_of(model, "E"))
+        kernels.spread_rows(width, X.features, X.values, dY, gradient_of(model, "E"))
 
     return Vectors(Y, X.offsets), backprop
 

@@ -24,6 +24,8 @@ class Sequences:
     offsets: np.ndarray  # int64 [sequences + 1]: sequence n is offsets[n]:offsets[n + 1]
     # float32 [positions, labels]: what a frozen encoder adds to the scores of the features.
     encoded: np.ndarray | None = None
+    # float32 [positions, fewer slots]: the values of the first features. The others have 1.
+    values: np.ndarray | None = None
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
@@ -38,7 +40,8 @@ class Sequences:
     def __getitem__(self, window: Window) -> "Sequences":
         offsets = self.offsets[window.sequences.start : window.sequences.stop + 1]
         encoded = None if self.encoded is None else self.encoded[window.positions]
-        return Sequences(self.features[window.positions], offsets - offsets[0], encoded)
+        values = None if self.values is None else self.values[window.positions]
+        return Sequences(self.features[window.positions], offsets - offsets[0], encoded, values)
 
 
 def offsets_of(lengths: np.ndarray | list[int]) -> np.ndarray:

@@ -1,6 +1,6 @@
 """Named sets of feature templates. A model stores its own, so these are free to change."""
 
-from .thesis import PATTERNS
+from .thesis import NAME_WEIGHTS, PATTERNS
 
 # Training without labels does best on what generalises from known names to unknown ones.
 _NAMES = [
@@ -44,7 +44,7 @@ _ENCODED = [
 
 _THESIS = [
     "",
-    *(f"{name}@{shift}" for name in (*PATTERNS, "given", "family") for shift in (-1, 0, 1)),
+    *(f"{name}@{shift}" for name in (*NAME_WEIGHTS, *PATTERNS) for shift in (-1, 0, 1)),
 ]
 
 # An HMM takes its features to be independent, so it has few, and they overlap little.

@@ -8,6 +8,7 @@ from ..chain.templates import Templates
 from ..errors import AuthxError
 from ..names.lexicon import Lexicon
 from ..words.tokens import Tokens
+from . import thesis
 from .fingerprints import digests
 from .token_attributes import ATTRIBUTES, TokenAttributes
 
@@ -19,7 +20,10 @@ class Featurizer:
     def __init__(
         self, templates: Sequence[str], lexicon: Lexicon, whole_words: bool = False
     ) -> None:
-        self.templates, self.lexicon, self.whole_words = Templates(templates), lexicon, whole_words
+        self.lexicon, self.whole_words = lexicon, whole_words
+        self.weighted = list(filter(thesis.is_name_weight, templates))
+        others = [template for template in templates if template not in self.weighted]
+        self.templates = Templates(self.weighted + others)
         if unknown := set(self.templates.attributes) - ATTRIBUTES:
             raise AuthxError(
                 f"Unknown attributes in the features: {', '.join(sorted(unknown))}. "
@@ -29,6 +33,10 @@ class Featurizer:
     def __call__(self, texts: Sequence[str]) -> tuple[Tokens, np.ndarray]:
         tokens = Tokens(texts, self.whole_words)
         return tokens, self.templates.hashes(TokenAttributes(tokens, self.lexicon), tokens.offsets)
+
+    def values(self, tokens: Tokens) -> np.ndarray | None:
+        """Of the real-valued features, which come first."""
+        return thesis.name_weights(self.weighted, tokens, self.lexicon) if self.weighted else None
 
     def digests(self, texts: Sequence[str]) -> dict[str, str]:
         """See `fingerprints`."""

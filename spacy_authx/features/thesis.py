@@ -1,10 +1,11 @@
-"""The local features of the thesis's Table 5.2, on words with their punctuation."""
+"""The features of the thesis's Table 5.2, on words with their punctuation."""
 
 import re
 from functools import lru_cache
 
 import numpy as np
 
+from ..names.lexicon import Lexicon
 from ..words.tokens import Tokens
 
 PATTERNS = {
@@ -26,6 +27,8 @@ PATTERNS = {
     r"(?:r?uary?|ch|z|il|[eiy]|ust|t?ember|t|ober)?\W*$",
     "year": r"(?<!\d)(?:1[7-9]|20)\d\d(?!\d)",
 }
+# Whether a word is in the list of names. A template of one alone has a real value.
+NAME_WEIGHTS = ("given_weight", "family_weight")
 _COMPILED = [re.compile(pattern) for pattern in PATTERNS.values()]
 _WORD = re.compile(r"[^\s/]+")
 
@@ -39,6 +42,23 @@ def word_features(tokens: Tokens) -> np.ndarray:
     ]
     starts, bits = np.array(words, np.int64).reshape(-1, 2).T
     return bits[starts.searchsorted(tokens.starts, "right") - 1]
+
+
+def is_name_weight(template: str) -> bool:
+    return " " not in template and template.partition("@")[0] in NAME_WEIGHTS
+
+
+def name_weights(templates: list[str], tokens: Tokens, lexicon: Lexicon) -> np.ndarray:
+    """[tokens, templates]: the natural logarithm of how often the word is such a name."""
+    logarithms = np.log(np.maximum(lexicon.frequencies(tokens), 1))
+    weights = np.zeros((len(tokens), len(templates)), np.float32)
+    firsts, stops = tokens.offsets[tokens.owners], tokens.offsets[tokens.owners + 1]
+    for column, template in enumerate(templates):
+        name, _, shift = template.partition("@")
+        words = np.arange(len(tokens)) + int(shift or 0)
+        inside = (firsts <= words) & (words < stops)
+        weights[inside, column] = logarithms[words[inside], NAME_WEIGHTS.index(name)]
+    return weights
 
 
 @lru_cache(1 << 17)

@@ -73,7 +73,7 @@ _IN_ROWS = [*_OF_TOKEN, *_OF_LEXICON, *_OF_PLACE, *_OF_PHRASE, *_OF_CLAUSE]
 _ROW = np.dtype([(name, np.int64) for name in (*_IN_ROWS, *token_kernels.WORKING_FIELDS)])
 
 # "match" has a bit for each place that the token has in some known name.
-ATTRIBUTES = {*_IN_ROWS, "match", *thesis.PATTERNS}
+ATTRIBUTES = {*_IN_ROWS, "match", *thesis.PATTERNS, *thesis.NAME_WEIGHTS}
 
 
 class TokenAttributes:
@@ -93,6 +93,8 @@ class TokenAttributes:
     def __getitem__(self, name: str) -> np.ndarray:
         if name in thesis.PATTERNS:
             return (self._thesis_features >> list(thesis.PATTERNS).index(name)) & 1
+        if name in thesis.NAME_WEIGHTS:
+            return self._rows[name.removesuffix("_weight")] > 0
         return self._places_in_names() if name == "match" else self._rows[name]
 
     def _places_in_names(self) -> np.ndarray:

@@ -29,9 +29,7 @@ _FOREIGN_TO_NAMES = kind_bits(
 )
 _IN_FAMILY, _BEGINS_WITH_FAMILY, _IN_GIVEN, _BEGINS_WITH_GIVEN, _STRONG_MATCH = 1, 2, 4, 8, 16
 # `passed` has a byte for each of its six answers.
-_STILL_TO_COME = sum(kind_bits([kind]) << 8 * n for n, kind in enumerate(
-    [Kind.YEAR, Kind.IN, Kind.EDITED]
-))  # fmt: skip
+_STILL_TO_COME = kind_bits([Kind.YEAR]) | kind_bits([Kind.IN]) << 8 | kind_bits([Kind.EDITED]) << 16
 _SO_FAR = 256**3
 _ENDS_PHRASE = ~(SPACE | HYPHEN | APOSTROPHE)
 _ENDS_CLAUSE = STOP | COLON | QUOTE | QUESTION | OPEN | CLOSE

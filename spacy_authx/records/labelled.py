@@ -48,6 +48,7 @@ class LabelledText:
     complete: frozenset[str] = frozenset()
     weight: float = 1.0  # of its labels in the loss
     types: frozenset[str] = frozenset()  # those that the work may have, if any is known
+    continues: bool = False  # It follows the text before it in one list of references.
 
     @property
     def is_labelled(self) -> bool:

@@ -42,7 +42,7 @@ def expected_counts(
     lattice = Lattice(scores, transitions, lessons.tokens.offsets, np.arange(len(steps) - 1))
     observed, emitted = lattice.restricted(allowed), np.zeros(weights.shape)
     used = observed.expectations(np.isfinite(observed.log_totals).astype(float))
-    kernels.spread_rows(kernels.width_of(scores, False), lessons.rows, used.scores, emitted)
+    kernels.spread_rows(kernels.width_of(scores, False), lessons.rows, None, used.scores, emitted)
     return emitted, used.transitions
 
 

@@ -33,11 +33,19 @@ def encode(
     offsets = offsets_of(np.concatenate(lengths))
     features = np.empty((offsets[-1], len(featurizer.templates.templates)), np.int32)
     encoded = np.zeros((offsets[-1], len(tagger.scheme) if tagger.encoder else 0), np.float32)
+    values = np.empty((offsets[-1], len(featurizer.weighted)), np.float32)
     for batch in cuts:
         tokens, hashes = featurizer(texts[batch])
         rows = slice(offsets[batch.start], offsets[batch.stop])
         features[rows] = tagger.labeller.index.find(hashes)
         if tagger.encoder:
             encoded[rows] = tagger.encoder(hashes, tokens.offsets)[:, : len(tagger.scheme)]
+        if featurizer.weighted:
+            values[rows] = featurizer.values(tokens)
         visit(tokens, batch)
-    return Sequences(features, offsets, encoded if tagger.encoder else None)
+    return Sequences(
+        features,
+        offsets,
+        encoded if tagger.encoder else None,
+        values if featurizer.weighted else None,
+    )

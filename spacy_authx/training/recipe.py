@@ -28,6 +28,7 @@ class Recipe(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     scheme: str = "auto"
     features: str | Annotated[list[str], Meta(min_length=1)] = "auto"
     whole_words: bool = False
+    sequence: Literal["reference", "section"] = "reference"
     min_count: Count = 2
     max_features: Size = 100_000
     label_weight: Weight | Auto = "auto"

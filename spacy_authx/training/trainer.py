@@ -37,6 +37,7 @@ MANY_LABELS, FEW_LABELS_WEIGHT = 1000, 20.0
 # With labels, features are chosen on those and on this many unlabelled references.
 UNLABELLED_SAMPLE = 3000
 FIRST_LESSON_STEPS = 15
+LONGEST_SECTION = 300  # references. One file of a whole collection is cut into such.
 
 
 class _Teacher(Enum):
@@ -62,7 +63,7 @@ def train(
         return own_way(corpus, lexicon, model, recipe)
     labelled = [text for text in corpus if recipe.label_weight and text.is_labelled]
     uses_names = recipe.ge_weight or recipe.match_weight
-    unlabelled = [text.text for text in corpus if uses_names and not text.is_labelled]
+    unlabelled = _unlabelled_sequences(corpus, recipe) if uses_names else []
     if not labelled and not unlabelled:
         raise AuthxError("There are no references to train on. Give references, papers or labels.")
     teacher = _teacher(labelled, unlabelled, base)
@@ -87,6 +88,18 @@ def require_adaptable(base: Tagger, model: ChainModel) -> None:
     for own in (base.labeller.model, model):
         if "train" in attrs_of(own):
             raise AuthxError(f"The model {own.name} cannot be adapted. Train it without a base.")
+
+
+def _unlabelled_sequences(corpus: Sequence[LabelledText], recipe: Recipe) -> list[str]:
+    texts = (text for text in corpus if not text.is_labelled)
+    if recipe.sequence == "reference":
+        return [text.text for text in texts]
+    sections: list[list[str]] = []
+    for text in texts:
+        if not (text.continues and sections and len(sections[-1]) < LONGEST_SECTION):
+            sections.append([])
+        sections[-1].append(text.text)
+    return [" ".join(section) for section in sections]
 
 
 def _adapted(

@@ -1,5 +1,6 @@
 """The kernels against enumeration and finite differences."""
 
+from dataclasses import replace
 from itertools import pairwise, product
 
 import numpy as np
@@ -122,6 +123,29 @@ def test_gradient_agrees_with_finite_differences(name, order, feature_orders, mo
     for direction in rng.normal(size=(4, len(weights))) * 1e-6:
         change = (loss(weights + direction)[0] - loss(weights - direction)[0]) / 2
         assert gradient @ direction == pytest.approx(change, rel=1e-5)
+
+
+def test_a_real_value_multiplies_its_features_weights():
+    rng, model, plain = random_problem(3)
+    values = rng.integers(0, 3, (len(plain.features), 1)).astype(np.float32)
+    valued = replace(plain, values=values)
+    copies = np.where(values > [0, 1], plain.features[:, :1], -1)
+    repeated = Sequences(np.hstack([copies, plain.features[:, 1:]]), plain.offsets)
+    term, weights = random_terms(rng, valued)["each"], get_weights(model)
+    loss, gradient = CorpusLoss(model, [term])(weights)
+    expected = CorpusLoss(model, [replace(term, sequences=repeated)])(weights)
+    assert loss == pytest.approx(expected[0]) and gradient == pytest.approx(expected[1])
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_pruning_keeps_the_best_path_and_nearly_the_marginals(seed):
+    _, model, sequences = random_problem(seed, n_labels=5)
+    set_weights(model, get_weights(model) * 6)
+    whole = model.predict(sequences)
+    pruned = whole.pruned(1e-5)
+    assert (pruned.best_states == whole.best_states).all()
+    assert pruned.marginals == pytest.approx(whole.marginals, abs=1e-3)
+    assert np.count_nonzero(pruned.marginals) < np.count_nonzero(whole.marginals)
 
 
 def test_an_empty_batch_is_ordinary():

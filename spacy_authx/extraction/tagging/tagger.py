@@ -104,7 +104,8 @@ class Tagger:
     def analyse(self, texts: Sequence[str], emphasised: Sequence[Ranges] = ()) -> Analysis:
         tokens, hashes = self.featurizer(texts)
         if not self.encoder:
-            lattice = self.labeller.lattice(hashes, tokens.offsets)
+            values = self.featurizer.values(tokens)
+            lattice = self.labeller.lattice(hashes, tokens.offsets, values=values)
             return Analysis(tokens, lattice, [None] * len(texts), lattice.best_probabilities)
         scores = self.encoder(hashes, tokens.offsets)
         lost = penalties(tokens, emphasised, self.scheme) if any(emphasised) else None
@@ -128,7 +129,7 @@ class Tagger:
         assert self.encoder
         n_labels = scores.shape[1] - len(self.encoder.types)
         by_label = scores[:, :n_labels] if lost is None else scores[:, :n_labels] - lost
-        lattice = self.labeller.lattice(hashes, tokens.offsets, by_label).pruned(NEGLIGIBLE)
+        lattice = self.labeller.lattice(hashes, tokens.offsets, encoded=by_label).pruned(NEGLIGIBLE)
         by_type = np.exp(mean_of_each(scores[:, n_labels:].copy(), tokens.offsets))
         best = zip(by_type.argmax(axis=1).tolist(), tokens.sizes, strict=True)
         types = [self.encoder.types[column] if n_tokens else None for column, n_tokens in best]

@@ -29,13 +29,17 @@ RESULTS, DOCBINS = {".jsonl"}, {".spacy", ".docbin"}
 
 
 def read_references(path: Path) -> Iterator[LabelledText]:
-    return (LabelledText(text) for texts in read_reference_lists(path) for text in texts)
+    return unlabelled(read_reference_lists(path))
 
 
 def read_papers(
     paths: Sequence[Path], job: Job | None = None, jobs: int | None = None
 ) -> Iterator[LabelledText]:
-    return (LabelledText(text) for texts in read_paper_lists(paths, job, jobs) for text in texts)
+    return unlabelled(read_paper_lists(paths, job, jobs))
+
+
+def unlabelled(lists: Iterable[Iterable[str]]) -> Iterator[LabelledText]:
+    return (LabelledText(text, continues=n > 0) for own in lists for n, text in enumerate(own))
 
 
 def read_reference_lists(path: Path) -> Iterator[list[str]]:
