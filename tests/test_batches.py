@@ -82,6 +82,21 @@ def test_a_file_that_hangs_crashes_or_swells_costs_only_itself(tmp_path, sabotag
     assert "hangs.txt (timeout)" in done.stderr
 
 
+def test_of_processes_that_start_together_one_compiles(tmp_path):
+    program = (
+        "from spacy_authx.plumbing import jit, sketches; "
+        "jit.compile_once(lambda: print(sketches.sketch_of('some words ' * 9)))"
+    )
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    processes = [
+        subprocess.Popen([sys.executable, "-c", program], env=environment, **pipes) for _ in "ab"
+    ]
+    sketches, messages = zip(*(process.communicate() for process in processes), strict=True)
+    assert len(set(sketches)) == 1 and len(sketches[0].strip()) == 256
+    assert b"".join(messages).count(b"is compiling") == 1
+
+
 def test_a_worker_that_never_starts_is_given_up(papers, tmp_path, monkeypatch):
     site = write(tmp_path / "site/sitecustomize.py", "import time; time.sleep(600)")
     monkeypatch.setenv("PYTHONPATH", str(site.parent))

@@ -163,8 +163,10 @@ def serve() -> None:
 
 
 def _prepared(job: Job) -> str:
+    from ..plumbing.jit import compile_once
+
     try:
-        job.prepare()
+        compile_once(job.prepare)
     except (AuthxError, OSError) as error:
         return str(error)
     return READY

@@ -2,6 +2,8 @@
 
 import sys
 from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
@@ -34,14 +36,39 @@ def inlined(function: Function) -> Function:
     return cast(Function, register_jitable(forceinline=True, **OPTIONS)(function))
 
 
-class _SaysWhy(event.Listener):
-    """Explains the wait, once in a process."""
+def compile_once(warm_up: Callable[[], None]) -> None:
+    """Of processes that warm up together, one compiles, and the others then load its cache."""
+    try:
+        _watcher.may_compile = False
+        return warm_up()
+    except _NotCachedError as missed:
+        lock_file = Path(missed.folder, "compiling.lock")
+    finally:
+        _watcher.may_compile = True
+    import filelock  # Slow to import, and most runs do without it.
 
+    with filelock.FileLock(lock_file):
+        return warm_up()
+
+
+@dataclass
+class _NotCachedError(Exception):
+    folder: str
+
+
+class _Watcher(event.Listener):
+    """Hears of each kernel that is not in the cache, and explains the wait once in a process."""
+
+    may_compile = True
     has_spoken = False
 
     def on_start(self, compiling: event.Event) -> None:
-        is_ours = compiling.data["dispatcher"].py_func.__module__.startswith("spacy_authx.")
-        if is_ours and not self.has_spoken:
+        function = compiling.data["dispatcher"]
+        if not function.py_func.__module__.startswith("spacy_authx."):
+            return
+        if not self.may_compile and (folder := function.stats.cache_path):
+            raise _NotCachedError(folder)
+        if not self.has_spoken:
             self.has_spoken = True
             print(
                 "spacy-authx is compiling its kernels, which takes a few seconds on first use.",
@@ -52,4 +79,5 @@ class _SaysWhy(event.Listener):
         pass
 
 
-event.register("numba:compile", _SaysWhy())
+_watcher = _Watcher()
+event.register("numba:compile", _watcher)
