@@ -168,6 +168,20 @@ def test_docbin(tmp_path):
     assert "1.000" in run("evaluate", tmp_path / "a.spacy").stdout.decode().splitlines()[-1]
 
 
+def test_docbin_is_as_spacy_writes_it(saved, tmp_path):
+    glued = Reference("SmithJ 1990", authors=[Name("Smith", "J", span=(0, 6))])
+    glued.spans = [(0, 6, "AUTHOR"), (0, 5, "FAMILY"), (5, 6, "GIVEN")]
+    results = saved("a.jsonl", [Result("a.pdf", references=[glued]), Result("empty.pdf")])
+    run("convert", results, "-o", tmp_path / "a.spacy")
+    ours = DocBin().from_disk(tmp_path / "a.spacy")
+    docs = list(ours.get_docs(spacy.blank("de").vocab))
+    assert [[token.text for token in doc] for doc in docs] == [["Smith", "J", "1990"], []]
+    theirs = DocBin(["ENT_IOB", "ENT_TYPE"], store_user_data=True, docs=docs)
+    for field in ("version", "attrs", "cats", "flags", "span_groups"):
+        assert list(getattr(ours, field)) == list(getattr(theirs, field))
+    assert [own.tolist() for own in ours.tokens] == [own.tolist() for own in theirs.tokens]
+
+
 def test_a_windows_console_gets_what_it_can_show(saved):
     results = saved(
         "a.jsonl", [Result("a.pdf", references=[Reference("x", authors=[Name("Żółć", "Jörg")])])]
