@@ -1,12 +1,13 @@
 """The cost of each way in and out: `nlp`, starting the program, and the formats."""
 
 import io
-import statistics
 import subprocess
 import time
 from collections import deque
+from collections.abc import Callable
 
 import spacy
+from spacy.language import Language
 
 from benchmarks.measure import OURS, PYTHON, Setting, measure
 from spacy_authx.batch.job import collect_garbage_rarely
@@ -21,23 +22,22 @@ _BLANK = (
 
 
 def pipe(setting: Setting) -> None:
-    texts, seconds = setting.references()[::3], {}
-    for components in ((), ("author_crf",)):
-        nlp = spacy.blank("de")
-        for component in components:
-            nlp.add_pipe(component)
-        nlp(REFERENCE)
-        start = time.process_time()
-        deque(nlp.pipe(texts), 0)
-        seconds[components] = time.process_time() - start
-        print(f"nlp.pipe {components}: {len(texts) / seconds[components]:,.0f} references a second")
-    print(f"    {seconds['author_crf',] / seconds[()]:.2f}x the tokenizer's time")
-    times = []
-    for text in setting.references()[1::30]:
-        start = time.perf_counter()
-        nlp(text)
-        times.append(time.perf_counter() - start)
-    print(f"nlp(text), median: {statistics.median(times) * 1000:.2f} ms")
+    texts = setting.references()[::3]
+    for name, work in (("nlp.pipe", Language.pipe), ("nlp(text)", map)):
+        alone, ours = (_seconds(work, texts, own) for own in ([], ["author_crf"]))
+        print(f"{name}: {len(texts) / ours:,.0f} references a second")
+        print(f"    {ours / alone:.2f}x the time of the tokenizer, at {len(texts) / alone:,.0f}")
+
+
+def _seconds(work: Callable, texts: list[str], components: list[str]) -> float:
+    """In a new pipeline, whose tokenizer has not yet seen these words."""
+    nlp = spacy.blank("de")
+    for component in components:
+        nlp.add_pipe(component)
+    nlp(REFERENCE)
+    start = time.process_time()
+    deque(work(nlp, texts), 0)
+    return time.process_time() - start
 
 
 def start(setting: Setting) -> None:

@@ -256,6 +256,23 @@ def test_parse_notices_wrapped_lines(tmp_path):
     assert "`extract`" not in run("parse", "-", input=LIST.encode()).stderr
 
 
+def test_a_book_that_is_read_in_parts_reads_the_same(nlp, tmp_path, monkeypatch):
+    book = make_pdf(tmp_path / "a.pdf", rows=4, encrypt=StandardEncryption("sesame"))
+    whole = nlp(spacy_authx.read(book, password="sesame"))
+    monkeypatch.setattr("spacy_authx.readers.pdfium.PAGES_AT_ONCE", 2)
+    monkeypatch.setattr("spacy_authx.chain.templates.HELD", 100)
+    in_parts = nlp(spacy_authx.read(book, password="sesame"))
+    assert in_parts.text == whole.text and whole.text.count("\f") > 2
+    assert spacy_authx.references(in_parts) == spacy_authx.references(whole) != []
+
+
+def test_a_file_has_the_tokens_of_its_text(nlp, tmp_path):
+    text = "Das gilt z.B. für's Ganze.\n"
+    tokens = [(token.text_with_ws, token.norm_, token.shape_) for token in nlp(text)]
+    read = nlp(spacy_authx.read(write(tmp_path / "a.txt", text), lang="de"))
+    assert [(token.text_with_ws, token.norm_, token.shape_) for token in read] == tokens
+
+
 def test_text_that_recurs_on_every_page_is_no_running_head(nlp):
     assert texts(spacy_authx.references(nlp(f"{LIST}\n\f" * 5))) == REFERENCES * 5
 

@@ -42,7 +42,9 @@ class Labeller:
         """`more` are the further fields of `Sequences`."""
         return Sequences(self.index.find(hashes if self.index else hashes[:, :0]), offsets, **more)
 
-    def lattice(self, hashes: np.ndarray, offsets: np.ndarray, **more: np.ndarray | None) -> Lattice:
+    def lattice(
+        self, hashes: np.ndarray, offsets: np.ndarray, **more: np.ndarray | None
+    ) -> Lattice:
         return self.model.predict(self.encode(hashes, offsets, **more))
 
     def decode(self, lattice: Lattice) -> np.ndarray:

@@ -6,9 +6,10 @@ from typing import Protocol
 import numpy as np
 
 from ..errors import AuthxError
-from ..plumbing.hashing import hash_text, mix
+from ..plumbing.hashing import HashIndex, hash_text, mix
 from ..plumbing.jit import kernel
 
+HELD = 1_000_000  # hashes
 _OUTSIDE = np.uint64(hash_text("outside"))
 
 
@@ -37,11 +38,27 @@ class Templates:
 
     def hashes(self, attributes: Attributes, offsets: np.ndarray) -> np.ndarray:
         """From an integer or bool array for each attribute, to uint64 [positions, templates]."""
+        return self._hashes(self._table(attributes, offsets), offsets, 0, len(self.templates))
+
+    def rows_in(self, index: HashIndex, attributes: Attributes, offsets: np.ndarray) -> np.ndarray:
+        """`index.find` of the hashes. Those of a book would fill the memory, so few are held."""
+        table = self._table(attributes, offsets)
+        rows = np.empty((offsets[-1], len(self.templates)), np.int32)
+        step = max(HELD // max(len(rows), 1), 1)
+        for at in range(0, len(self.templates), step):
+            rows[:, at : at + step] = index.find(self._hashes(table, offsets, at, at + step))
+        return rows
+
+    def _table(self, attributes: Attributes, offsets: np.ndarray) -> np.ndarray:
         table = np.empty((len(self.attributes), offsets[-1]), np.uint64)
         for row, name in enumerate(self.attributes):
             table[row] = attributes[name]
-        hashes = np.empty((offsets[-1], len(self.templates)), np.uint64)
-        _join(table, offsets, self._seeds, self._bounds, self._rows, self._shifts, hashes)
+        return table
+
+    def _hashes(self, table: np.ndarray, offsets: np.ndarray, first: int, stop: int) -> np.ndarray:
+        seeds, bounds = self._seeds[first:stop], self._bounds[first:]
+        hashes = np.empty((offsets[-1], len(seeds)), np.uint64)
+        _join(table, offsets, seeds, bounds, self._rows, self._shifts, hashes)
         return hashes
 
 

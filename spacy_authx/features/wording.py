@@ -1,5 +1,6 @@
 """What the words of a line say about it, without a look at the lines around it."""
 
+import re
 from functools import cache, cached_property
 from typing import Any
 
@@ -13,6 +14,7 @@ from ..words.kinds import KIND_RANGE, Kind, kind_bits, kinds_of
 from ..words.tokens import Tokens
 from .line_cues import heading_of
 
+_SURE_WORD = re.compile("[0-9A-Za-zА-я]")
 _PROSE = kind_bits([Kind.LOWER_CASE, Kind.FUNCTION, Kind.PARTICLE, Kind.IN])
 # `contents` has a bit for each of these groups.
 _CONTENTS = kind_bits(
@@ -85,12 +87,7 @@ class Wording:
 
     def __init__(self, texts: list[str]) -> None:
         self._texts = texts
-        self._tokens = tokens = Tokens(texts)
-        sizes = tokens.sizes
-        if not all(sizes):  # A line with no word is given one, so that it has a first and a last.
-            self._tokens = tokens = Tokens(
-                [text if size else text + "0" for text, size in zip(texts, sizes, strict=True)]
-            )
+        self._tokens = tokens = Tokens(list(map(_with_a_word, texts)))
         words = np.empty(len(tokens), _WORD)
         words["kind"] = self._kinds = kinds_of(tokens)
         words["word"], words["is_verb"] = tokens.words, _sentence_words().find(tokens.words) >= 0
@@ -113,6 +110,11 @@ class Wording:
 
 
 _FIELDS = frozenset(_LINE.names or ())
+
+
+def _with_a_word(text: str) -> str:
+    """A line with no word is given one, so that it has a first and a last."""
+    return text if _SURE_WORD.search(text) or len(Tokens([text])) else text + "0"
 
 
 @kernel

@@ -30,6 +30,7 @@ from ..plumbing.packaged import (
     WEIGHTS_OF_FORMAT_1,
     packaged_file,
 )
+from ..plumbing.threads import no_garbage_collection
 from .annotations import annotate
 from .batching import doc_batches
 from .doc_passages import segmentations, set_aside
@@ -107,7 +108,8 @@ class AuthorCRF(Stored, TrainablePipe):
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
         for docs in doc_batches(stream, batch_size):
             try:
-                self.set_annotations(docs, self.predict(docs))
+                with no_garbage_collection():
+                    self.set_annotations(docs, self.predict(docs))
                 yield from docs
             except Exception as error:
                 self.get_error_handler()(self.name, self, docs, error)

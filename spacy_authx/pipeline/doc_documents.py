@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 import spacy
+import srsly
+from spacy import attrs
 from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc
 
@@ -38,10 +40,9 @@ class DocumentInput(bytes):
     def of(
         cls, document: Document, source: str | None, sha256: str | None, lang: str
     ) -> "DocumentInput":
-        doc = _tokenizer(lang)(document.text)
         columns = {name: document.lines[name].copy() for name in LINE.names or ()}
         styled = np.array(document.styled, np.int32)
-        doc.user_data |= {
+        user_data = {
             LAYOUT: {
                 "version": VERSION,
                 "lines": columns,
@@ -53,10 +54,10 @@ class DocumentInput(bytes):
             SKETCH: sketch_of(document.text),
         }
         if paper := identify(document):
-            doc.user_data[PAPER] = paper_record(paper)
+            user_data[PAPER] = paper_record(paper)
         if source:
-            doc.user_data[SOURCE] = source.encode(errors="replace").decode()
-        made = cls(doc.to_bytes())
+            user_data[SOURCE] = source.encode(errors="replace").decode()
+        made = cls(_serialised(document.text, user_data, lang))
         made.text = document.text
         return made
 
@@ -97,11 +98,23 @@ def _with_layout(text: str, layout: bytes | dict[str, Any]) -> Document:
     return Document(text, lines, roles=layout["roles"], styled=styled)
 
 
+def _serialised(text: str, user_data: dict[str, Any], lang: str) -> bytes:
+    """As `Doc.to_bytes`, without the columns that no tokenizer fills: they take most memory."""
+    doc, head = _tokenizer(lang)(text), (attrs.LENGTH, attrs.SPACY, attrs.NORM)
+    body: np.ndarray = doc.to_array(list(head))
+    norms = [doc.vocab.strings[norm] for norm in np.unique(body[:, -1]).tolist()]
+    tokens = {"text": text, "array_head": head, "array_body": body, "strings": norms}
+    return srsly.msgpack_dumps(Doc(doc.vocab, user_data=user_data).to_dict() | tokens)
+
+
 @cache
 def _tokenizer(lang: str) -> Tokenizer:
     try:
-        return spacy.blank(lang).tokenizer
+        nlp = spacy.blank(lang)
     except ImportError as error:
         raise AuthxError(
             f'spaCy has no tokenizer for {lang!r}. Give a code such as "de".'
         ) from error
+    # The vocabulary that opens the Doc works out its words' attributes.
+    nlp.vocab.lex_attr_getters = {}  # type: ignore[attr-defined]
+    return nlp.tokenizer

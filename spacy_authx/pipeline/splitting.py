@@ -12,14 +12,14 @@ from spacy.tokens import Doc, Span, SpanGroup
 from thinc.types import Ints2d
 
 Range = tuple[int, int, str]
+Columns = dict[int, np.ndarray]  # by attribute, a value for each token
 _START, _END = itemgetter(0), itemgetter(1)
 
-_PLACES = [attrs.IDX, attrs.LENGTH]
 _COLUMNS = [
     attrs.ORTH, attrs.SPACY, attrs.NORM, attrs.LEMMA, attrs.ENT_IOB, attrs.SENT_START, attrs.DEP,
     attrs.HEAD, attrs.TAG, attrs.POS, attrs.MORPH, attrs.ENT_TYPE, attrs.ENT_KB_ID, attrs.ENT_ID,
 ]  # fmt: skip
-_ORTH, _SPACY, _NORM, _LEMMA, _IOB, _SENT_START, _DEP, _HEAD = range(8)
+_ALWAYS = attrs.ORTH, attrs.SPACY, attrs.NORM
 _INSIDE, _BEGINS = 1, 3
 _UNSIGNED = 2**64  # `to_array` gives negative values modulo this.
 # What `Doc.__init__` resets.
@@ -30,7 +30,7 @@ _KEPT = (
 
 def text_of(doc: Doc) -> str:
     """As `doc.text`, in a third of the time, since no Token is made."""
-    strings, (words, spaces) = doc.vocab.strings, doc.to_array(_COLUMNS[:2]).T.tolist()
+    strings, (words, spaces) = doc.vocab.strings, doc.to_array([attrs.ORTH, attrs.SPACY]).T.tolist()
     return "".join(
         [
             strings[word] + " " if space else strings[word]
@@ -44,7 +44,7 @@ def spans_at(doc: Doc, ranges: Sequence[Range], more_edges: Sequence[int] = ()) 
     edges = [*more_edges, *map(_START, ranges), *map(_END, ranges)]
     if not edges:
         return []
-    starts, lengths = doc.to_array(_PLACES).T.tolist()
+    starts, lengths = doc.to_array([attrs.IDX, attrs.LENGTH]).T.tolist()
     cuts: dict[int, set[int]] = {}
     for edge in set(edges).difference(starts):
         token = bisect_left(starts, edge) - 1
@@ -68,14 +68,8 @@ def _split(doc: Doc, cuts: dict[int, set[int]]) -> None:
     sizes[list(cuts)] = [len(offsets) + 1 for offsets in cuts.values()]
     firsts = np.zeros(len(doc) + 1, int)
     sizes.cumsum(out=firsts[1:])
-    old: np.ndarray = doc.to_array(_COLUMNS)
-    is_used = list(old.max(axis=0) > 0)
-    if is_used[_DEP]:  # A parse decides where sentences begin.
-        is_used[_HEAD], is_used[_SENT_START] = True, False
-        heads = np.arange(len(doc)) + old[:, _HEAD].view(np.int64)
-        old[:, _HEAD] = (firsts[heads] - firsts[:-1]).view(np.uint64)
-    table = old.repeat(sizes, axis=0)
-    _fill_pieces(table, is_used, doc, cuts, firsts)
+    columns = {name: column.repeat(sizes) for name, column in _used_columns(doc, firsts).items()}
+    _fill_pieces(columns, doc, cuts, firsts)
 
     groups = {
         key: (group.name, group.attrs, [(s.start, s.end, s.label, s.kb_id, s.id) for s in group])
@@ -83,10 +77,9 @@ def _split(doc: Doc, cuts: dict[int, set[int]]) -> None:
     }
     kept: dict[str, Any] = {name: getattr(doc, name) for name in _KEPT}
     kept["tensor"] = doc.tensor.repeat(sizes, axis=0) if len(doc.tensor) == len(doc) else doc.tensor
-    words, spaces = table[:, _ORTH].tolist(), table[:, _SPACY].astype(bool).tolist()
+    words, spaces = columns.pop(attrs.ORTH).tolist(), columns.pop(attrs.SPACY).astype(bool).tolist()
     Doc.__init__(doc, doc.vocab, words=words, spaces=spaces, user_data=doc.user_data)
-    used = [n for n in range(_NORM, len(_COLUMNS)) if is_used[n]]
-    doc.from_array([_COLUMNS[n] for n in used], cast(Ints2d, table.take(used, axis=1)))
+    doc.from_array(list(columns), cast(Ints2d, np.array(list(columns.values())).T))
     for name, value in kept.items():
         setattr(doc, name, value)
     for key, (name, group_attrs, spans) in groups.items():
@@ -97,23 +90,37 @@ def _split(doc: Doc, cuts: dict[int, set[int]]) -> None:
         doc.spans[key] = SpanGroup(doc, name=name, attrs=group_attrs, spans=moved)
 
 
-def _fill_pieces(
-    table: np.ndarray, is_used: list[bool], doc: Doc, cuts: dict[int, set[int]], firsts: np.ndarray
-) -> None:
+def _used_columns(doc: Doc, firsts: np.ndarray) -> Columns:
+    """Heads are counted in the tokens that there will be."""
+    table: np.ndarray = doc.to_array(_COLUMNS)
+    used = zip(_COLUMNS, table.T, table.max(axis=0).tolist(), strict=True)
+    columns = {name: column for name, column, is_used in used if is_used or name in _ALWAYS}
+    if attrs.DEP in columns:  # A parse decides where sentences begin.
+        heads = np.arange(len(doc)) + table[:, _COLUMNS.index(attrs.HEAD)].view(np.int64)
+        columns[attrs.HEAD] = (firsts[heads] - firsts[:-1]).view(np.uint64)
+        columns.pop(attrs.SENT_START, None)
+    return columns
+
+
+def _fill_pieces(columns: Columns, doc: Doc, cuts: dict[int, set[int]], firsts: np.ndarray) -> None:
     """The pieces of a token begin as copies of it. The first takes its place in the parse."""
     add, has_sentences = doc.vocab.strings.add, doc.has_annotation("SENT_START")
     for token, offsets in cuts.items():
         text, first = doc[token].text, int(firsts[token])
-        for n, (start, end) in enumerate(pairwise([0, *sorted(offsets), len(text)])):
-            row = table[first + n]
-            row[_ORTH], row[_NORM] = add(text[start:end]), 0
+        for at, (start, end) in enumerate(pairwise([0, *sorted(offsets), len(text)]), first):
+            columns[attrs.ORTH][at], columns[attrs.NORM][at] = add(text[start:end]), 0
             if end < len(text):
-                row[_SPACY] = 0
-            if is_used[_LEMMA]:
-                row[_LEMMA] = row[_ORTH]
-            if n and is_used[_IOB] and row[_IOB] == _BEGINS:
-                row[_IOB] = _INSIDE
-            if n and row[_SENT_START]:
-                row[_SENT_START] = -1 % _UNSIGNED if has_sentences else 0
-            if n and is_used[_DEP]:
-                row[_DEP], row[_HEAD] = add("dep"), -n % _UNSIGNED
+                columns[attrs.SPACY][at] = 0
+            if attrs.LEMMA in columns:
+                columns[attrs.LEMMA][at] = columns[attrs.ORTH][at]
+            if at == first:
+                continue
+            if attrs.ENT_IOB in columns and columns[attrs.ENT_IOB][at] == _BEGINS:
+                columns[attrs.ENT_IOB][at] = _INSIDE
+            if attrs.SENT_START in columns and columns[attrs.SENT_START][at]:
+                columns[attrs.SENT_START][at] = -1 % _UNSIGNED if has_sentences else 0
+            if attrs.DEP in columns:
+                columns[attrs.DEP][at], columns[attrs.HEAD][at] = (
+                    add("dep"),
+                    (first - at) % _UNSIGNED,
+                )

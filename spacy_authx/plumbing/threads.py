@@ -32,7 +32,7 @@ def slices(length: int, size: int) -> list[slice]:
 
 @contextmanager
 def no_garbage_collection() -> Iterator[None]:
-    """Records have no cycles, and searching millions of them for some takes a third of the time."""
+    """Records have no cycles, and searching them for some takes up to a third of the time."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:

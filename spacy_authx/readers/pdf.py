@@ -12,7 +12,7 @@ from .read_options import ReadOptions
 
 def read(content: bytes, options: ReadOptions) -> Document:
     with pdfium.opened(content, options) as (document, password):
-        pages = pdfium.read_pages(document) if options.reader == "pdfium" else []
+        pages = pdfium.read_pages(document, content, options) if options.reader == "pdfium" else []
         if not _has_text(pages) and not (pages and options.ocr):
             from . import pdfminer
 

@@ -25,6 +25,7 @@ _WORD = re.compile(r"\S+")
 _TWO_CODE_UNITS = re.compile("[\U00010000-\U0010ffff]")
 # A scanned page may still have this many characters, such as a library's stamp.
 STAMP = 300
+PAGES_AT_ONCE = 400
 # Where the gutters of two and of three columns lie, as shares of the width of the text.
 _GUTTERS = ((1 / 2,), (1 / 3, 2 / 3))
 _PROBES = 6
@@ -72,9 +73,18 @@ def _unlocked(content: bytes, password: str | None) -> tuple[pypdfium2.PdfDocume
         return pypdfium2.PdfDocument(content, password=password), password
 
 
-def read_pages(document: pypdfium2.PdfDocument) -> list[Page]:
+def read_pages(document: pypdfium2.PdfDocument, content: bytes, options: ReadOptions) -> list[Page]:
+    """PDFium holds all that it has parsed until a file is closed, so a book is opened anew."""
+    pages = _pages_from(document, 0)
+    while len(pages) < len(document):
+        with opened(content, options) as (again, _):
+            pages += _pages_from(again, len(pages))
+    return pages
+
+
+def _pages_from(document: pypdfium2.PdfDocument, first: int) -> list[Page]:
     pages = []
-    for number in range(len(document)):
+    for number in range(first, min(first + PAGES_AT_ONCE, len(document))):
         try:
             with closing(document[number]) as page:
                 pages.append(_PageReader(page).read())

@@ -26,13 +26,14 @@ class Tokens:
         self.texts, self.text_starts = texts, offsets_of(list(map(len, texts)))
         codes = np.frombuffer("".join(texts).encode("utf-32-le", "surrogatepass"), np.uint32)
         # Each character's class, and the character in lower case or 0 if it is no letter or digit.
-        self.characters, self.letters = np.empty_like(codes), np.empty_like(codes)
+        self.characters, self.letters = np.empty(len(codes), np.uint8), np.empty_like(codes)
         self.offsets = np.zeros(len(texts) + 1, np.int64)  # text n has offsets[n]:offsets[n + 1]
         table = np.empty((len(codes), _GAP_AFTER + 1), np.int64)
         _split(
             codes, self.text_starts, whole_words, *tables(),
             self.characters, self.letters, self.offsets, table,
         )  # fmt: skip
+        del codes  # That of a book is large, and so is the copy.
         columns = table[: self.offsets[-1]].T.copy()
         # `owners` are the tokens' texts, and the next two the sets of `signs` beside each.
         self.starts, self.ends, self.owners, self.signs_before, self.signs_after = columns[:_WORD]

@@ -63,11 +63,9 @@ class LineTagger:
 
     def _lattice(self, attributes: LineAttributes, offsets: np.ndarray) -> Lattice:
         first, second = self.first.labeller, self.second.labeller
-        rows = second.index.find(self.first.templates.hashes(attributes, offsets))
+        rows = self.first.templates.rows_in(second.index, attributes, offsets)
         guessed = first.model.predict(Sequences(self._first_rows[rows], offsets)).best_labels()
-        more = second.index.find(
-            self.second.templates.hashes(Hindsight(attributes, guessed), offsets)
-        )
+        more = self.second.templates.rows_in(second.index, Hindsight(attributes, guessed), offsets)
         return second.model.predict(Sequences(np.hstack([rows, more]), offsets))
 
     @cached_property
