@@ -15,7 +15,7 @@ vars:
   # The GND's address always gives its newest dump, so it has no fixed checksum.
   names_sha256: "none"
   config: "configs/default.cfg"
-  version: "0.1.0"
+  version: "0.2.0"
   # The public data, for the workflows other than `all`. See docs/contributing.md.
   data: "../shared/data"
 

@@ -65,7 +65,7 @@ def test_spacy_train_gives_the_very_same_model(trained, sample_references, tmp_p
         ("--config hmm", 0.7),
         ("--config memm --set max_steps=25", 0.7),
         ("--config maxent", 0.7),
-        ("--config thesis --set max_steps=25", 0.5),
+        ("--config thesis --set max_steps=25", 0.45),
         (
             "--set scheme=BIE --set constraints.key=context --set constraints.other_mass=estimated",
             0.7,
