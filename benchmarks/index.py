@@ -10,6 +10,26 @@ from benchmarks.measure import HERE, OURS, PYTHON, Setting, install, measure
 
 PAPERS, MORE_PAPERS = 32_000, 100
 RECORDS, PERSONS = 1_000_000, 6_000_000
+EXPORTS = ["jsonl", "html", "labels", "csl-json", "bibtex", "ris", "wos", "opencitations"]
+COMMANDS = [
+    *("works --top 100", "works", "persons", "papers", "show W1", "show P1"),
+    *(f"export --format {name}" for name in (*EXPORTS, "gexf", "graphml", "vosviewer")),
+    *(f"export --format gexf --network {name}" for name in ("co-citation", "coupling")),
+    "export --format gexf --network author-co-citation --top 1000",
+    *("merge W1 W2", "split W1", "merge P1 P2", "split P1", "remove 1.pdf"),
+]
+
+
+def index_commands(setting: Setting) -> None:
+    world, scratch = World(setting.data), setting.scratch
+    for size in (PAPERS // 1000, PAPERS // 10):
+        store = scratch / f"{size}.authx"
+        world.write_results(results := scratch / "results.jsonl", 0, size)
+        measure(f"index add, {size:,} papers", *OURS, "index", "add", store, results)
+        for command in COMMANDS:
+            verb, *options = command.split()
+            output = ["-o", scratch / "out.csv"] if verb == "export" else []
+            measure(f"    {command}", *OURS, "index", verb, store, *options, *output)
 
 
 def index(setting: Setting) -> None:

@@ -17,9 +17,10 @@ from benchmarks.measure import Setting
 SUITES = {
     "side_by_side": ["parse", "extract"],
     "interfaces": ["pipe", "start", "formats"],
+    "notes": ["notes"],
     "training": ["ge_gradient", "train", "train_large"],
     "scale": ["long_documents", "batches", "commands", "gnd"],
-    "index": ["index", "splink"],
+    "index": ["index_commands", "index", "splink"],
     "service": ["service"],
     "page": ["page"],
 }
