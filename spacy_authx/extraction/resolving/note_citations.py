@@ -14,9 +14,9 @@ from ..segmenting.case_chains import with_reporter
 from ..segmenting.notes import host_in
 from .choosing import Judge, meant_by
 from .locators import split_locator
-from .repeats import PINPOINT, earlier_record
+from .repeats import earlier_record
 from .short_citations import ShortCitation
-from .works import Work, Works
+from .works import PINPOINT, Work, Works
 
 
 @dataclass(slots=True)

@@ -6,12 +6,6 @@ from ...records.reference import Reference
 from ..normalising.work_types import UNDIVIDED
 from .works import TELLING_TITLE, Work, Works, words_of
 
-# In a case, a law or a file, a bare number may be what tells it from the next.
-PINPOINT = re.compile(
-    r"[,;]? (?:\(\d{1,4}(?: ?ff?\.)?\)"
-    r"|(?:Rn|Rz|Rdnr|Tz|paras?|par|at|Art|Bl|fol)\b\.? ?\d).{0,20}$",
-    re.IGNORECASE,
-)
 _SCHEME = re.compile(r"^\w+://(?:www\.)?|[\s/.]+$|\s")
 SAME_TITLE = 0.8  # the share of their words that two titles have in common
 SAME_WORDS, MIN_WORDS = 0.85, 4  # for records without titles
@@ -29,7 +23,7 @@ def earlier_record(work: Work, works: Works) -> Work | None:
 
 def _are_one(work: Work, other: Work) -> bool:
     one, two = work.reference, other.reference
-    if _without_pinpoint(one) == _without_pinpoint(two):
+    if work.without_pinpoint == other.without_pinpoint:
         return not work.leading or not other.leading or not work.first.isdisjoint(other.words)
     if one.type in UNDIVIDED or two.type in UNDIVIDED or _differ(work, other):
         return False
@@ -95,8 +89,3 @@ def _is_number(word: str) -> bool:
 def _links(reference: Reference) -> tuple[str, str]:
     url = _SCHEME.sub("", reference.url or "").lower()
     return (reference.doi or "").lower(), url if "/" in url else ""
-
-
-def _without_pinpoint(reference: Reference) -> list[str]:
-    text = reference.title if reference.type == "case" and reference.title else reference.text
-    return words_of(PINPOINT.sub("", text))

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from ...records.reference import Name, Reference
 from ...words.rare_words import RareWordIndex
@@ -18,6 +18,12 @@ YEAR = re.compile(r"(?<!\d)(1[4-9]\d\d|20\d\d)([a-z]\b)?(?!\d)")
 _MINOR = """and und et e y u a al ua others colleagues alii hrsg hg hgg ed eds dir in im zu zur zum
     fur der die das des dem den ein eine von van vom de del della di da do dos du la le les l d il
     el of the an for on to s jr ten ter"""
+# In a case, a law or a file, a bare number may be what tells it from the next.
+PINPOINT = re.compile(
+    r"[,;]? (?:\(\d{1,4}(?: ?ff?\.)?\)"
+    r"|(?:Rn|Rz|Rdnr|Tz|paras?|par|at|Art|Bl|fol)\b\.? ?\d).{0,20}$",
+    re.IGNORECASE,
+)
 LATEST = 50  # works of one name, or of one name and year, that a citation is compared with
 TELLING_TITLE = 3  # words, of a title that names a work by itself
 
@@ -64,6 +70,13 @@ class Work:
             words_of(reference.original_year)[:1]
         )
         self.cited_years = {self.year, *others}
+
+    @cached_property
+    def without_pinpoint(self) -> list[str]:
+        """Its words in order, without the place that is cited in it."""
+        own = self.reference
+        text = own.title if own.type == "case" and own.title else own.text
+        return words_of(PINPOINT.sub("", text))
 
 
 def _name_words(name: Name) -> list[str]:
