@@ -193,6 +193,18 @@ def test_dropped_gold_spans_are_reported(tmp_path):
     assert "'G./Baethge, M.'" in messages and "'Göttingen'" in messages
 
 
+def test_evaluate_reads_numbered_entries_as_parse_does(trained, tmp_path):
+    def line(number):
+        places = (1, len(number) - 2, "LABEL"), (len(number), len(number) + 12, "AUTHOR")
+        spans = [dict(zip(("start", "end", "label"), own, strict=True)) for own in places]
+        return json.dumps({"text": f"{number}Andretta, G. 1994: Wohin? Ulm.", "spans": spans})
+
+    gold = write(tmp_path / "gold.jsonl", "\n".join(map(line, ("[1] ", "[22] "))))
+    for model, label in ((["--model", trained], "AUTHOR"), ([], "LABEL")):
+        rows = map(str.split, run("evaluate", gold, *model).stdout.decode().splitlines())
+        assert [label, "1.000", "1.000", "1.000", "2"] in rows
+
+
 def test_evaluate_lists_errors(tmp_path):
     gold = write(
         tmp_path / "gold.jsonl",

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from ..extraction.parsing import parse
+from ..extraction.segmenting.gathering import one_for_each_text
 from ..extraction.tagging.tagger import Tagger
 from ..records.labelled import LabelledText, Mark
 from ..records.labels import ALL_LABELS, NAME_LABELS
@@ -68,9 +69,18 @@ class Scores:
 
 
 def score_tagger(tagger: Tagger, texts: Sequence[LabelledText]) -> Scores:
-    scores = Scores()
-    for gold, reference in zip(texts, parse(tagger, [text.text for text in texts]), strict=True):
-        scores.add(gold if tagger.scheme.knows_roles else persons_only(gold), reference.spans)
+    """Each text is read as `parse` reads it: repaired, and without a list's number or bullet."""
+    scores, at = Scores(), 0
+    passages = one_for_each_text([text.text for text in texts])
+    references = parse(tagger, [passage.text for passage in passages])
+    for gold, passage, reference in zip(texts, passages, references, strict=True):
+        placed = [(*passage.locate(start, end), label) for start, end, label in reference.spans]
+        found = [(start - at, end - at, label) for start, end, label in placed]
+        if passage.label:
+            start = gold.text.index(passage.label)
+            found.append((start, start + len(passage.label), "LABEL"))
+        scores.add(gold if tagger.scheme.knows_roles else persons_only(gold), found)
+        at += len(gold.text) + 1
     return scores
 
 
