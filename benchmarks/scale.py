@@ -33,20 +33,13 @@ def long_documents(setting: Setting) -> None:
 def batches(setting: Setting) -> None:
     setting.use_all_cores()
     pdfs, out = sorted((setting.data / "excite").rglob("*.pdf")), setting.scratch / "out.jsonl"
-    one, two = (
-        measure(
-            f"extract, {len(pdfs)} PDFs, --jobs {n}",
-            *OURS,
-            "extract",
-            *pdfs,
-            "-o",
-            out,
-            "--jobs",
-            n,
-        )
-        for n in (1, 2)
-    )
+    alone, paired = ([*OURS, "extract", *pdfs, "--jobs", n] for n in (1, 2))
+    one = measure(f"extract, {len(pdfs)} PDFs, one job", *alone, repeats=2)
+    two = measure(f"extract, {len(pdfs)} PDFs, two jobs", *paired, repeats=2)
     print(f"    {one.wall / two.wall:.2f}x the throughput")
+    # The cores share caches and memory, so two programs that share nothing show what can be had.
+    twice = measure("two runs with one job, at once", "sh", "-c", '"$@" & "$@"; wait', "sh", *alone)
+    print(f"    {2 * one.wall / twice.wall:.2f}x the throughput")
     lines, folder = setting.references(), setting.scratch / "files"
     folder.mkdir()
     for count in (100, 10_000):
