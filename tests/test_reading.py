@@ -217,6 +217,24 @@ def scans(tmp_path):
     return tmp_path / "scan.pdf", tmp_path / "partly.pdf"
 
 
+@pytest.mark.parametrize("size, unread", [(0.1, None), (7, [2])])
+def test_a_logo_of_tiny_glyphs_is_no_broken_font(size, unread, tmp_path):
+    canvas = Canvas(str(tmp_path / "a.pdf"), pagesize=(595, 842))
+    for page, lines in enumerate([[PROSE[:80]] * 6, ["Literatur", *REFERENCES]]):
+        canvas.setFont("Times-Roman", 7)
+        for n, line in enumerate(lines):
+            canvas.drawString(30, 700 - 12 * n, line)
+        for row in range(10 * page):
+            glyphs = "x" + r"\004\005" * 30 + "x"
+            place = f"{size} Tc 30 {800 - 8 * row} Td"
+            canvas.addLiteral(f"q BT /F1 {size} Tf {place} ({glyphs}) Tj ET Q")
+        canvas.showPage()
+    canvas.save()
+    [result] = results_of("extract", tmp_path / "a.pdf")
+    assert result.get("unread_pages") == unread
+    assert unread or families(result) == FAMILIES
+
+
 def test_a_scan_names_the_remedy(scans):
     scan, partly = results_of("extract", *scans, status=1)
     assert scan["status"] == "no_text" and "--ocr" in scan["message"]

@@ -36,6 +36,7 @@ _BLANK = "\r"  # It ends a line, and is no part of one.
 _DIGITS, _LETTERS = re.compile(r"[0-9]+"), re.compile(r"[^\W_]+")
 _OF_NUMBERS = frozenset("0123456789,–-")
 SMALL_TYPE = 0.95  # of the size of a page's text
+LOWEST_LETTER = 1.0  # points
 _ITALIC = 1 << 6  # among a font's flags
 
 Piece = tuple[int, int, Fragment]  # with its start and end in the page's text
@@ -141,6 +142,11 @@ class _PageReader:
         if beyond := [(start, end) for start, end, piece in pieces if not self._is_inside(piece)]:
             self._blank_hidden(beyond)
             pieces = self._pieces()
+        if unread := is_unread(self.page, self.text):
+            written = [piece for piece in pieces if not self._is_drawing(*piece[:2])]
+            text = " ".join(fragment.text for _, _, fragment in written)
+            if len(text) > STAMP and not is_garbled(text):
+                pieces, unread = written, False
         if gutters := self._gutters([fragment for _, _, fragment in pieces]):
             pieces = [part for piece in pieces for part in self._by_column(*piece, gutters)]
         sizes = sorted(fragment.size for _, _, fragment in pieces if len(fragment.text) > 30)
@@ -148,7 +154,6 @@ class _PageReader:
         fragments = [self._with_styles(*piece, small) for piece in pieces]
         if gutters:
             fragments = in_columns(fragments, gutters)
-        unread = is_unread(self.page, self.text)
         return Page(self.width, self.height, fragments, unread)
 
     def _pieces(self) -> list[Piece]:
@@ -177,6 +182,11 @@ class _PageReader:
             and 0 <= fragment.right <= self.width
             and 0 <= fragment.baseline <= self.height
         )
+
+    def _is_drawing(self, start: int, end: int) -> bool:
+        """Some logos are made of thousands of tiny glyphs, which would pass for a broken font."""
+        boxes = (self.textpage.get_charbox(self._index(offset)) for offset in (start, end - 1))
+        return all(top - bottom < LOWEST_LETTER for _, bottom, _, top in boxes)
 
     def _blank_hidden(self, lines: list[tuple[int, int]]) -> None:
         """Take out what lies beyond the page, such as the other half of a spread that was cut."""
