@@ -36,7 +36,7 @@ Addable: TypeAlias = "str | PathLike | Result | Doc"
 
 
 class Index:
-    """One file. Each call opens it, sees or makes one whole state, and closes it again."""
+    """A citation index in one SQLite file, which each call opens and closes again."""
 
     def __init__(self, path: str | PathLike) -> None:
         self.path = Path(path)
@@ -79,8 +79,9 @@ class Index:
         from .names.sources.catalogues import read_catalogue
         from .names.sources.gnd import read_authority
 
-        of_works, of_persons = (list(map(Path, _flat([own]))) for own in (catalogue, authority))
-        if not of_works and not of_persons:
+        catalogue_files = list(map(Path, _flat([catalogue])))
+        authority_files = list(map(Path, _flat([authority])))
+        if not catalogue_files and not authority_files:
             raise AuthxError("Name a --catalogue or an --authority to link to.")
         if min_confidence is not None and not 0.5 <= min_confidence < 1:
             raise AuthxError("The least confidence must be 0.5 or more, and below 1.")
@@ -88,9 +89,9 @@ class Index:
         with writing(self.path) as database:
             changes = Changes(database, packaged_model())
             settle(changes)
-            for file in of_works:
+            for file in catalogue_files:
                 catalogues.link_catalogue(changes, read_catalogue(file), _origin(file), **least)
-            for file in of_persons:
+            for file in authority_files:
                 facts = read_authority(file)
                 authorities.link_authority(database, facts, _origin(file), changes.model, **least)
             links = Links(database)
@@ -108,7 +109,8 @@ class Index:
 
     def works(self, top: int | None = None) -> list[Work]:
         with reading(self.path) as database:
-            return works_and_papers(database, Links(database), top)[0]
+            works, _ = works_and_papers(database, Links(database), top)
+            return works
 
     def persons(self, top: int | None = None) -> list[Person]:
         with reading(self.path) as database:
@@ -116,7 +118,9 @@ class Index:
 
     def papers(self, top: int | None = None) -> list[CitingPaper]:
         with reading(self.path) as database:
-            return works_and_papers(database, Links(database), top=1)[1][:top]
+            # The cited works need no fields here, and `top=1` saves working them out.
+            _, papers = works_and_papers(database, Links(database), top=1)
+            return papers[:top]
 
     def show(self, id: str) -> list[Member]:
         """The references to a work, or those that name a person."""
@@ -153,7 +157,10 @@ def _flat(arguments: Iterable[Any]) -> Iterator[Any]:
     """Each argument is one thing, or many. A Doc is one, though it has many tokens."""
     for argument in arguments:
         is_one = isinstance(argument, str | bytes) or hasattr(argument, "vocab")
-        yield from [argument] if is_one or not isinstance(argument, Iterable) else argument
+        if is_one or not isinstance(argument, Iterable):
+            yield argument
+        else:
+            yield from argument
 
 
 def _result_of(doc: Any, number: int) -> Result:
@@ -165,4 +172,5 @@ def _result_of(doc: Any, number: int) -> Result:
 
 
 def _origin(file: Path) -> str:
+    """The name under which a file's links are stored, so that linking it again replaces them."""
     return printable(str(real_path(file)))

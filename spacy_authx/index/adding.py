@@ -38,28 +38,31 @@ class Added:
 
 
 def add_files(path: Path, inputs: Sequence[Path], job: Job, jobs: int | None, added: Added) -> None:
-    own = {path.with_name(path.name + ending).absolute() for ending in ("", "-wal", "-shm")}
-    found = find_sources(inputs, job.reading, lambda f: f.absolute() in own or _are_results(f))
-    sources = [source for source in found if source.content not in own]
+    # The index may lie in a folder that is added.
+    index_files = {path.with_name(path.name + end).absolute() for end in ("", "-wal", "-shm")}
+    found = find_sources(
+        inputs, job.reading, lambda file: file.absolute() in index_files or _are_results(file)
+    )
+    sources = [source for source in found if source.content not in index_files]
     saved, documents = list[Source](), list[Source]()
     for source in sources:
         is_saved = suffix_of(Path(source.name)) == ".jsonl" or _are_results(source.content)
         (saved if is_saved else documents).append(source)
     add_results(path, chain.from_iterable(map(_saved_results, saved)), added)
-    known, new = _sorted_by_content(path, documents)
+    known, new = _known_and_new(path, documents)
     add_results(path, known, added)
     with (
         closing(run(job, new, jobs)) as outcomes,
         progress("Reading", len(new), logged=False) as advance,
     ):
-        while batch := list(_for_a_while(outcomes, advance)):
+        while batch := list(_until_next_save(outcomes, advance)):
             add_results(path, (outcome.result for outcome in batch), added)
     if added == Added():
         raise AuthxError(f"There are no papers or results in {', '.join(map(str, inputs))}.")
 
 
 def add_results(path: Path, results: Iterable[Result], added: Added) -> None:
-    """All or none."""
+    """In one transaction. Failed results are only noted in `added`."""
     good = _without_failures(results, added.failures)
     if not (first := next(good, None)):
         return
@@ -103,8 +106,8 @@ def _saved_results(source: Source) -> Iterator[Result]:
     )
 
 
-def _sorted_by_content(path: Path, documents: list[Source]) -> tuple[list[Result], list[Source]]:
-    """Those that the index has need no reading, and bring only their name."""
+def _known_and_new(path: Path, documents: list[Source]) -> tuple[list[Result], list[Source]]:
+    """A document whose checksum the index has is not read again: only its name is added."""
     if not documents or not path.exists() or not path.stat().st_size:
         return [], documents
     with reading(path) as database:
@@ -114,7 +117,9 @@ def _sorted_by_content(path: Path, documents: list[Source]) -> tuple[list[Result
     return known, [source for source, own in checked if own not in digests]
 
 
-def _for_a_while(outcomes: Iterator[Outcome], advance: Callable[[str], None]) -> Iterator[Outcome]:
+def _until_next_save(
+    outcomes: Iterator[Outcome], advance: Callable[[str], None]
+) -> Iterator[Outcome]:
     deadline = time.monotonic() + SAVE_SECONDS
     for outcome in outcomes:
         advance("")

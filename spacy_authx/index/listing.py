@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from ..errors import Status
 from ..records.jsonl import from_record
 from .person_counts import named_persons
-from .store.annotated import Links
+from .store.annotated import IS_AUTHOR_OR_EDITOR, Links, sources_of
 from .store.changes import head_of_result
 from .store.corrected import LATEST
 from .store.database import Database, among, column
@@ -61,7 +61,7 @@ def listed_papers(
     steps, rejected = _corrections(database)
     query = f"SELECT id, counted_as FROM files WHERE {among('id', files)} ORDER BY id"
     for file, counted_as in database.execute(query):
-        sources = column(database, "SELECT source FROM sources WHERE file = ? ORDER BY rowid", file)
+        sources = sources_of(database, file)
         head = head_of_result(database, file)
         paper = ListedPaper(file, sources[0], head.status, head.message, head.unread_pages)
         paper.also, paper.rejected = sources[1:], rejected[file]
@@ -94,15 +94,15 @@ def _corrections(database: Database) -> tuple[dict[int, int], dict[int, list[tup
 def _add_references(database: Database, paper: ListedPaper, steps: dict[int, int]) -> None:
     """Building each `Reference` would take three times as long as reading its JSON."""
     persons: dict[int, dict[str, None]] = defaultdict(dict)
-    query = """SELECT ref, person FROM refs JOIN names ON ref = refs.id
-        WHERE file = ? AND role < 2 ORDER BY names.id"""
+    query = f"""SELECT ref, person FROM refs JOIN names ON ref = refs.id
+        WHERE file = ? AND {IS_AUTHOR_OR_EDITOR} ORDER BY names.id"""
     for ref, person in database.execute(query, (paper.id,)):
         persons[ref][PERSON.id(person)] = None
     query = """SELECT id, position, work, mentions, json FROM refs JOIN records ON ref = id
         WHERE file = ? ORDER BY position"""
     for ref, position, work, mentions, content in database.execute(query, (paper.id,)):
         record = json.loads(content)
-        if not position:
+        if position == 0:  # the paper itself
             paper.work, paper.authors = WORK.id(work), list(persons[ref])
             paper.title, paper.year = record.get("title"), record.get("year")
             continue

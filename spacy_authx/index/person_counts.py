@@ -11,7 +11,7 @@ from ..names.persons import given_names, particles_first, spelling_rank
 from ..records.result import Result
 from .matching.model import packaged_model
 from .rows import Person
-from .store.annotated import COUNTED, IS_CITATION, OWN_AUTHORS, Links
+from .store.annotated import COUNTED, IS_AUTHOR_OR_EDITOR, IS_CITATION, OWN_AUTHORS, Links
 from .store.changes import Changes
 from .store.clusters import settle
 from .store.database import Database, among, scratch
@@ -33,7 +33,7 @@ class _Named(NamedTuple):
 
 
 def cited_persons(results: Iterable[Result]) -> list[Person]:
-    """With no index to keep, and the most often named first."""
+    """The persons that results cite, by way of a temporary index. The most named come first."""
     with scratch() as database:
         changes = Changes(database, packaged_model())
         for result in results:
@@ -50,14 +50,15 @@ def persons_in(database: Database, links: Links) -> list[Person]:
     rows = database.execute(
         f"""SELECT person, ref, role, file, work, mentions, {IS_CITATION},
             family, given, suffix, literal
-        FROM names JOIN refs ON refs.id = ref WHERE role < 2 AND {COUNTED} ORDER BY person"""
+        FROM names JOIN refs ON refs.id = ref
+        WHERE {IS_AUTHOR_OR_EDITOR} AND {COUNTED} ORDER BY person"""
     )
     persons = []
     for number, names in groupby(map(_Named._make, rows), attrgetter("person")):
         own = sorted(names)
         counts = Counter((name.family, name.given, name.suffix, name.literal) for name in own)
         persons.append(_counted(_spelled(number, counts, links), own, authors))
-    return sorted((person for person in persons if person.name), key=_place)
+    return sorted((person for person in persons if person.name), key=_sort_key)
 
 
 def named_persons(
@@ -66,7 +67,7 @@ def named_persons(
     """The same persons in no order and without their counts, which is much quicker."""
     rows = database.execute(
         f"""SELECT person, family, given, suffix, literal FROM names JOIN refs ON refs.id = ref
-        WHERE role < 2 AND {COUNTED} AND {among("person", only)} ORDER BY person"""
+        WHERE {IS_AUTHOR_OR_EDITOR} AND {COUNTED} AND {among("person", only)} ORDER BY person"""
     )
     for number, names in groupby(rows, itemgetter(0)):
         if (person := _spelled(number, Counter(row[1:] for row in names), links)).name:
@@ -74,11 +75,13 @@ def named_persons(
 
 
 def _spelled(number: int, counts: Counter[tuple[str, str, str, str]], links: Links) -> Person:
-    spellings = sorted(
-        counts,
-        key=lambda own: (spelling_rank(own[0] or own[3], own[1], counts[own]), own),
-        reverse=True,
-    )
+    """A person under the best of their spellings, and not yet counted."""
+
+    def rank(spelling: tuple[str, str, str, str]) -> tuple:
+        family, given, _, literal = spelling
+        return spelling_rank(family or literal, given, counts[spelling]), spelling
+
+    spellings = sorted(counts, key=rank, reverse=True)
     family, given, _, literal = spellings[0]
     person = Person(PERSON.id(number), *particles_first(family, given), literal)
     person.forms = [", ".join(filter(None, spelling)) for spelling in spellings]
@@ -101,6 +104,6 @@ def _counted(person: Person, names: list[_Named], authors: set[tuple[int, int]])
     return person
 
 
-def _place(own: Person) -> tuple:
+def _sort_key(own: Person) -> tuple:
     counts = -own.papers, -own.as_author - own.as_editor, -own.mentions
     return bool(own.literal), *counts, own.family, own.given, own.forms

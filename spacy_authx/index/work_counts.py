@@ -13,7 +13,7 @@ from .store.ids import WORK
 from .store.papers import UNTITLED
 from .works.consensus import consensus_of
 
-_NOT_YET = Reference("")
+_NOT_YET_DESCRIBED = Reference("")
 _HAS_AUTHORS = "EXISTS (SELECT 1 FROM names WHERE ref = refs.id AND role = 0)"
 
 
@@ -33,7 +33,7 @@ def works_and_papers(
         if paper.work.reference.text.startswith(UNTITLED):
             paper.work.reference.text = paper.source
     return (
-        sorted((works[number] for number in wanted), key=_place)[:top],
+        sorted((works[number] for number in wanted), key=_sort_key)[:top],
         sorted(papers, key=lambda own: (_counts(own.work), own.source)),
     )
 
@@ -46,14 +46,14 @@ def described_works(
     references = annotated(database, links, condition, listed(works))
     for id, same in groupby(references, attrgetter("work")):
         number, reference = WORK.number(id), consensus_of(list(same))
-        if (link := links.records.get(number)) and link.also:
-            reference.doi = link.also
+        if (link := links.records.get(number)) and link.other_id:
+            reference.doi = link.other_id
         yield number, reference
 
 
 def _counted(database: Database) -> tuple[dict[int, Work], list[CitingPaper]]:
     own = dict(database.execute(f"SELECT file, work FROM refs WHERE position = 0 AND {COUNTED}"))
-    works = {number: Work(WORK.id(number), _NOT_YET) for number in own.values()}
+    works = {number: Work(WORK.id(number), _NOT_YET_DESCRIBED) for number in own.values()}
     papers: dict[int, CitingPaper] = {}
     sources = "SELECT counted_as, source FROM sources JOIN files ON id = file"
     for file, source in database.execute(f"{sources} ORDER BY id != counted_as, sources.rowid"):
@@ -67,7 +67,7 @@ def _counted(database: Database) -> tuple[dict[int, Work], list[CitingPaper]]:
     rows = database.execute(f"{cited} GROUP BY file, work ORDER BY file, min(position)")
     for file, number, mentions in rows:
         if number not in works:
-            works[number] = Work(WORK.id(number), _NOT_YET)
+            works[number] = Work(WORK.id(number), _NOT_YET_DESCRIBED)
         work, is_self = works[number], not of_files[file].isdisjoint(of_works.get(number, ()))
         work.papers += 1
         work.mentions += mentions
@@ -77,7 +77,10 @@ def _counted(database: Database) -> tuple[dict[int, Work], list[CitingPaper]]:
 
 
 def _authors(database: Database) -> tuple[dict[int, set[int]], dict[int, set[int]]]:
-    """Of each file, and those among them of each work. Any reference can show who wrote a work."""
+    """For self-citations: the authors of each paper, and which of these persons wrote each work.
+
+    Any reference to a work can show that. Its editors count if it names no authors.
+    """
     of_files, of_works = defaultdict(set), defaultdict(set)
     for file, person in database.execute(OWN_AUTHORS):
         of_files[file].add(person)
@@ -92,7 +95,7 @@ def _counts(work: Work) -> tuple[int, int]:
     return -work.papers, -work.mentions
 
 
-def _place(work: Work) -> tuple:
+def _sort_key(work: Work) -> tuple:
     own = work.reference
     first = [name.inverted() for name in (own.authors or own.editors)[:1]]
     return *_counts(work), not first, first, own.year or "", own.title or "", own.text

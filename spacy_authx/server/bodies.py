@@ -13,17 +13,18 @@ from ..plumbing.files import MEGABYTE
 from .slots import Slots
 
 MAX_BODY = 20 * MEGABYTE  # of all but uploads
-LARGE_BODY, LARGE_BODIES = MEGABYTE // 4, 4
-STALL_SECONDS = 20
+LARGE_BODY = MEGABYTE // 4
+MAX_LARGE_BODIES = 4  # in memory at once
+STALL_SECONDS = 20  # without a byte
 MIN_BYTES_A_SECOND = 2000
-LINGER_SECONDS = 60
+LINGER_SECONDS = 60  # for discarding the rest of a body that was answered early
 
 
 @dataclass
 class BodyLimits:
     app: ASGIApp
     _large: Slots = field(
-        default_factory=lambda: Slots(LARGE_BODIES, "The server is busy with large requests.")
+        default_factory=lambda: Slots(MAX_LARGE_BODIES, "The server is busy with large requests.")
     )
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -35,12 +36,12 @@ class BodyLimits:
 
 
 class Body:
-    """One request's. A limit is raised as an error to whoever reads past it."""
+    """The body of one request. Whoever reads past a limit gets an HTTPException."""
 
     def __init__(self, headers: Headers, receive: Receive, send: Send, large: Slots) -> None:
         self.declared = int(headers.get("content-length", 0))
         self.is_upload = False  # It goes to a file, and `uploads` limits its size.
-        self.held = AsyncExitStack()
+        self.held = AsyncExitStack()  # its slot, if it is large
         self._receive, self._send = receive, send
         self._large: Slots | None = large
         self._is_coming = bool(self.declared) or "transfer-encoding" in headers
@@ -76,7 +77,7 @@ class Body:
             await self.held.enter_async_context(large.one())
 
     async def _next(self) -> Message:
-        """A trickle runs out of time too."""
+        """The time allowed shrinks as a client falls behind, so that a trickle ends too."""
         started, credit = time.monotonic(), self.size / MIN_BYTES_A_SECOND - self._waited
         try:
             with anyio.fail_after(STALL_SECONDS + min(credit, 0)):

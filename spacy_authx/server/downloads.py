@@ -17,7 +17,7 @@ from ..records.result import Result
 from .workspace_shapes import Exporting, OfferedFormat
 
 _RANKINGS = {"works": rankings.WORKS, "persons": rankings.PERSONS, "papers": rankings.PAPERS}
-# A format that results have too holds each work once, and so has another name here.
+# The "bibtex" of an index has each work once, unlike that of results. Here it is "works-bibtex".
 _OF_INDEX = {
     f"works-{name}" if name in FORMATS else name: name
     for name in INDEX_FORMATS
@@ -25,10 +25,13 @@ _OF_INDEX = {
 }
 
 OFFERED = [
-    *(OfferedFormat(name, "references", name != "docbin", False) for name in FORMATS),
-    *(OfferedFormat(name, "collection", True, False) for name in _RANKINGS),
     *(
-        OfferedFormat(name, "collection", True, INDEX_FORMATS[own].is_network)
+        OfferedFormat(name, "references", is_text=name != "docbin", is_network=False)
+        for name in FORMATS
+    ),
+    *(OfferedFormat(name, "collection", is_text=True, is_network=False) for name in _RANKINGS),
+    *(
+        OfferedFormat(name, "collection", is_text=True, is_network=INDEX_FORMATS[own].is_network)
         for name, own in _OF_INDEX.items()
     ),
 ]
@@ -55,9 +58,9 @@ def write_download(database: Database, wanted: Exporting, stream: BinaryIO) -> s
         _RANKINGS[name].write(_rows(database, name), "csv", stream)
         return _file_name(name)
     format = INDEX_FORMATS[_OF_INDEX[name]]
-    network = wanted.network or "citation" if format.is_network else None
+    network = choose_network(wanted.network or "citation") if format.is_network else None
+    stem = network or (name if name in INDEX_FORMATS else "works")
     write_index(database, _OF_INDEX[name], stream, network=network)
-    stem = choose_network(network) if network else name if name in INDEX_FORMATS else "works"
     return _file_name(stem, (".jsonl",) if name == "labels" else format.suffixes)
 
 

@@ -40,7 +40,7 @@ class Engine:
         self._is_closed = False
 
     def start(self) -> None:
-        """This process comes first, so that BERT is downloaded and kernels are compiled once."""
+        """Load the model here first, so that the workers need not download or compile."""
         from threadpoolctl import threadpool_limits
 
         self.job.prepare()
@@ -79,7 +79,7 @@ class Engine:
                 logging.getLogger(__name__).error("%s", error)  # It may name the model's folder.
                 raise HTTPException(500, "No worker could start. The log says why.") from None
         if outcome.failed:
-            self._require_open()  # If not, the file is not to blame.
+            self._require_open()  # Stopping ends the workers, and then the file is not to blame.
         return outcome
 
     async def parse(self, texts: list[str]) -> list[Reference]:

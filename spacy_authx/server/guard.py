@@ -50,7 +50,7 @@ class Guard:
                 f"printed, or start it with --allow-host {host[0]}.",
             )
         origins = (name_and_port(own.partition("://")[2]) for own in headers.getlist("origin"))
-        if any(origin != host for origin in origins) or _is_from_afar(scope["method"], headers):
+        if any(origin != host for origin in origins) or _is_cross_site(scope["method"], headers):
             return problem(
                 403,
                 "Pages of other sites may not use this server. Open its own page; a proxy must "
@@ -59,7 +59,7 @@ class Guard:
         return None
 
 
-def _is_from_afar(method: str, headers: Headers) -> bool:
+def _is_cross_site(method: str, headers: Headers) -> bool:
     """A browser sends no Origin for an image or a script. A link may lead here from anywhere."""
     is_link = method == "GET" and headers.get("sec-fetch-mode") == "navigate"
     return headers.get("sec-fetch-site") in ("cross-site", "same-site") and not is_link

@@ -15,7 +15,7 @@ from ..errors import AuthxError, ReadError
 from ..plumbing.json_text import json_bytes
 
 _NO_JSON = "The body must be JSON, with the header Content-Type: application/json."
-# The framework's own name no remedy.
+# In place of the framework's messages, which name no remedy.
 _PLAINER = {
     "There was an error parsing the body": _NO_JSON,
     "Not Found": "There is nothing at this address. /api/openapi.json lists the endpoints.",

@@ -74,7 +74,7 @@ async def parse(request: Request, pasted: Pasted) -> Response:
     """Parse a bibliography or notes."""
     if not pasted.text.strip():
         raise ReadError("unreadable", "The text is empty. Paste some references.")
-    # The signature leaves no doubt about the encoding.
+    # The byte order mark keeps the reader from guessing the encoding.
     source = Source(pasted.name, pasted.text.encode("utf-8-sig", "replace"))
     return await _read(request, source, "pasted" if pasted.input == "auto" else pasted.input)
 

@@ -40,8 +40,8 @@ def run_service(
         access = Access.of(host, listener.getsockname()[0], names, token)
         app = create_app(engine, access, index)
         engine.start()
-        gc.freeze()  # What is loaded stays, so no request need wait while it is searched.
-        # It would log what is wrong with a form, with bits of it. The client is told anyway.
+        gc.freeze()  # Else the collector would scan the models while a request waits.
+        # Its warnings quote bits of a bad form. The client is told what is wrong anyway.
         logging.getLogger("python_multipart").setLevel(logging.CRITICAL)
         config = uvicorn.Config(
             app,
@@ -88,7 +88,10 @@ def _listening(host: str, port: int) -> socket.socket:
 
 def _address(listener: socket.socket, token: str | None) -> str:
     host, port = listener.getsockname()[:2]
-    host = "127.0.0.1" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
+    if host in ("0.0.0.0", "::"):
+        host = "127.0.0.1"
+    elif ":" in host:
+        host = f"[{host}]"
     return f"http://{host}:{port}/" + (f"#token={quote(token, safe='')}" if token else "")
 
 

@@ -28,6 +28,7 @@ Ids = Sequence[str | int | None]
 
 
 def change(workspace: Workspace, write: Callable[[Changes], Ids]) -> Change:
+    """Do a write, and list the papers and persons that it has changed."""
     with workspace.turn, workspace.writing() as database:
         with watched(database) as changed:
             ids = write(Changes(database, packaged_model()))
@@ -106,6 +107,7 @@ def _edit(ref: int | None, entry: Entry) -> Edit:
 
 
 def _passed_on(old: Stored, new: Reference, later: Iterator[Stored]) -> list[Edit]:
+    """The edits of later references that inherit the corrected names, by "ders." or a dash."""
     refs, references = tee(later)
     changed = corrections.passed_on(old.reference, new, (own.reference for own in references))
     return [Edit(own.ref, reference, None) for reference, own in zip(changed, refs, strict=False)]

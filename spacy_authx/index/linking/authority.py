@@ -66,14 +66,14 @@ def link_authority(
                 )
         # An id that a catalogue stated gets the ORCID of its record.
         stated = column(database, "SELECT DISTINCT gnd FROM name_links WHERE orcid IS NULL")
-        orcids = "SELECT value, gnd FROM facts WHERE gnd = ? AND kind = 'orcid'"
-        found = dict(row[::-1] for gnd in stated for row in records.execute(orcids, (gnd,)))
-        database.create_function("orcid_of", 1, found.get)
+        query = "SELECT value FROM facts WHERE gnd = ? AND kind = 'orcid'"
+        orcids = {gnd: orcid for gnd in stated for orcid in column(records, query, gnd)}
+        database.create_function("orcid_of", 1, orcids.get)
         database.execute("UPDATE name_links SET orcid = orcid_of(gnd) WHERE orcid IS NULL")
 
 
 def named_blocks(database: Database) -> set[int]:
-    """A family name alone is never enough."""
+    """The blocks of persons with an initial. A family name alone is never enough for a link."""
     blocks = column(database, "SELECT DISTINCT block FROM names")
     return {block for block in blocks if initial_in(block) > BODY}
 
@@ -130,6 +130,6 @@ def _authority(records: Database, gnd: str) -> Authority | None:
             authority.orcid = value
         elif kind == "active":
             authority.active += map(int, _YEAR.findall(value))
-        elif year := _YEAR.search(value):
+        elif year := _YEAR.search(value):  # "born" or "died"
             setattr(authority, kind, int(year[0]))
     return authority if is_person else None

@@ -1,4 +1,4 @@
-"""Give works their record, names the ids that it has for them, and papers their description."""
+"""Link works to a catalogue's records, which also give ids to names and descriptions to papers."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -113,9 +113,10 @@ def _store(changes: Changes, ref: int, match: Match, origin: str) -> None:
 
 
 class _FileNames:
-    """A row names the file whose path ends most like its own, if just one does."""
+    """Pairs an entry with the file whose path ends most like the entry's, if just one does."""
 
     def __init__(self, database: Database) -> None:
+        # For each file: how many parts of the path agree, and the entry's record.
         self.rows: dict[int, tuple[int, Reference]] = {}
         self._by_ending: dict[tuple[str, ...], set[int]] = defaultdict(set)
         for file, source in database.execute("SELECT file, source FROM sources"):
@@ -137,5 +138,5 @@ class _FileNames:
 
 
 def _parts(path: str) -> tuple[str, ...]:
-    """Whichever system wrote it, and as a link too."""
+    """Of a path from any system, which may be percent-encoded."""
     return PureWindowsPath(normalize("NFC", unquote(path)).casefold()).parts

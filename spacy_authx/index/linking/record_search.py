@@ -16,7 +16,8 @@ from ..works.work_evidence import WorkEvidence
 
 # A key that more forms have is a common one, or that of a work which other forms will link.
 MAX_PER_KEY = 50
-MAX_PHRASES, RARE_PHRASE = 12, 12.0
+MAX_WORD_PAIRS = 12  # of one title
+RARE_WORD_PAIR = 12.0  # the sum of two rarities
 CHUNK = 50_000
 
 
@@ -60,16 +61,19 @@ class RecordSearch:
 
 
 def _keys(forms: Sequence[Form], model: IndexModel) -> tuple[np.ndarray, np.ndarray]:
-    """With their owners. A record has one chance to be found, so each rare phrase is a key too."""
+    """The keys, and the form that has each.
+
+    A record has one chance to be found, so each rare pair of words in a title is a key too.
+    """
     table = FormTable.of(forms, model)
     keys, (offsets, hashes, *_) = keys_of(table), table.words
     owners, columns = np.nonzero(keys)
     starts = offsets[TITLE:-1:N_PHRASES]
-    sizes = (offsets[CONTAINER::N_PHRASES] - starts - 1).clip(0, MAX_PHRASES)
+    sizes = (offsets[CONTAINER::N_PHRASES] - starts - 1).clip(0, MAX_WORD_PAIRS)
     words = ranges(starts, sizes)
-    are_rare = table.rarities[words] + table.rarities[words + 1] > RARE_PHRASE
-    phrases = hashes[words] ^ hashes[words + 1] >> np.uint64(1)
+    are_rare = table.rarities[words] + table.rarities[words + 1] > RARE_WORD_PAIR
+    word_pairs = hashes[words] ^ hashes[words + 1] >> np.uint64(1)
     return (
-        np.append(keys[owners, columns], phrases[are_rare]),
+        np.append(keys[owners, columns], word_pairs[are_rare]),
         np.append(owners, np.repeat(np.arange(len(forms)), sizes)[are_rare]),
     )

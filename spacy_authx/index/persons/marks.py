@@ -10,10 +10,12 @@ from ...plumbing.hashing import hash_text
 from .signatures import Signature
 
 NAME, AUTHORITY = range(2)  # the last axis
+# For the first and the second given name, the second and the third initial, and the suffix.
 _BITS = 24, 16, 8, 8, 8
 
 
 def marks_of(signatures: Sequence[Signature]) -> np.ndarray:
+    """[signatures, 2, 2]: the values and then their known bits, each of `NAME` and `AUTHORITY`."""
     # "Weiming" is "Wei-Ming", where a block has both.
     divided = {
         (own.block, "".join(own.given.parts)): own.given for own in signatures if _has_two(own)

@@ -14,13 +14,14 @@ from .signatures import BODY, Signature, initial_in
 
 # A weight is odds, and not their log: a work need resemble only some of a person's others.
 UNIT = 1 << 12  # even odds
-MOST = 8  # nats
+MAX_LOG_ODDS = 8
 LEAD = 2  # An initial takes the name that is so much likelier than all its rivals.
 CERTAIN = 1 << 40
 THRESHOLDS = tuple(round(UNIT * np.exp(nats)) for nats in (4, 2, 1, 0))
 
 
 def comparable(evidence: PersonEvidence, marks: np.ndarray) -> Pairs:
+    """The candidate pairs whose given names do not rule each other out."""
     left, right = evidence.candidates()
     values, known = marks[:, :, NAME].T
     fit = (values[left] ^ values[right]) & known[left] & known[right] == 0
@@ -36,13 +37,12 @@ def weighed(
     evidence = PersonEvidence(signatures, forms, model)
     left, right = comparable(evidence, marks)
     log_odds = model.judges["persons"].log_odds(evidence, left, right)
-    odds = _among_rivals(np.exp(log_odds.clip(max=MOST)), left, right, marks)
+    odds = _among_rivals(np.exp(log_odds.clip(max=MAX_LOG_ODDS)), left, right, marks)
     weights = (UNIT * odds).astype(np.int64)
     authorities = marks[:, 0, AUTHORITY]
     is_body = np.array([initial_in(own.block) == BODY for own in signatures])
-    weights[is_body[left] | (authorities[left] == authorities[right]) & (authorities[left] > 0)] = (
-        CERTAIN
-    )
+    have_one_id = (authorities[left] == authorities[right]) & (authorities[left] > 0)
+    weights[is_body[left] | have_one_id] = CERTAIN
     return Graph(left, right, weights)
 
 

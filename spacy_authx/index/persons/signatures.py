@@ -94,6 +94,7 @@ def _by_person(names: list[Occurrence]) -> Iterator[list[Occurrence]]:
     for own in names:
         pin = own.person if own.is_pinned and len(pins) > 1 else 0
         spellings.setdefault((given_names(own.given), own.namesake, pin), []).append(own)
+    # For each person: the fullest given names, the pin, the lists that name them, and the members.
     groups: list[tuple[GivenNames, int, set[tuple[int, int]], list[Occurrence]]] = []
     for spelling in sorted(spellings, key=lambda own: (-len("".join(own[0].parts)), own)):
         given, _, pin = spelling

@@ -17,21 +17,23 @@ from .database import Database, among, column
 from .ids import PERSON, REFERENCE, WORK, Named
 from .papers import UNTITLED
 
-# Conditions on `refs`. A paper that cites itself has had its cover sheet taken for a reference.
+# Of the copies of a paper, only one counts.
 COUNTED = "refs.file IN (SELECT counted_as FROM files)"
+# A paper that cites itself has had its cover sheet taken for a reference.
 IS_CITATION = "refs.work != (SELECT work FROM refs own WHERE own.file = refs.file AND position = 0)"
+IS_AUTHOR_OR_EDITOR = "names.role < 2"  # the first two of `ROLES`
 OWN_AUTHORS = """SELECT file, person FROM files JOIN refs ON file = files.id AND position = 0
     JOIN names ON ref = refs.id WHERE counted_as = files.id"""
 
 
 class Link(NamedTuple):
     id: str | None  # of the record, or in the GND
-    also: str | None  # the DOI, or the ORCID
+    other_id: str | None  # the record's DOI, or the ORCID
     confidence: float
 
 
 class Links:
-    """A work or a person has the link that most speaks for among its members."""
+    """Links are stored for references and names. A work or person gets the best-supported one."""
 
     def __init__(
         self,
@@ -50,13 +52,13 @@ class Links:
 
     @cached_property
     def records(self) -> dict[int, Link]:
-        rows = f"record_links JOIN refs ON id = ref WHERE {among('work', self._works)}"
-        return self._best("work, 0, record, doi", rows)
+        tables = f"record_links JOIN refs ON id = ref WHERE {among('work', self._works)}"
+        return self._best("work, 0 AS is_stated, record, doi", tables)
 
     @cached_property
     def persons(self) -> dict[int, Link]:
-        rows = f"name_links JOIN names ON id = name WHERE {among('person', self._persons)}"
-        return self._best("person, is_stated, gnd, orcid", rows)
+        tables = f"name_links JOIN names ON id = name WHERE {among('person', self._persons)}"
+        return self._best("person, is_stated, gnd, orcid", tables)
 
     def _best(self, columns: str, tables: str) -> dict[int, Link]:
         rows = self._database.execute(f"SELECT {columns}, confidence FROM {tables} ORDER BY 1, 5")
@@ -73,8 +75,8 @@ def _chosen(rows: Iterable[tuple]) -> Link:
         return bool(link.id), is_stated, support[link.id], link.confidence, link.id or ""
 
     _, best = max(links, key=lambda own: rank(*own))
-    also = max(own.also or "" for _, own in links if own.id in (best.id, None))
-    return Link(best.id, also or None, round(best.confidence, 3))
+    other_id = max(own.other_id or "" for _, own in links if own.id in (best.id, None))
+    return Link(best.id, other_id or None, round(best.confidence, 3))
 
 
 def annotated(
@@ -122,7 +124,7 @@ def result_of_file(
     condition = f"WHERE file = ? AND {among('position', positions)} ORDER BY position"
     own, *references = annotated(database, links, condition, file)
     result = unpack_result(database, file)
-    if (source := _source(database, file)) != printable(result.source):
+    if (source := sources_of(database, file)[0]) != printable(result.source):
         result.source, result.folder = source, None
     result.paper, result.references = Paper.of(own), references
     # A note's full citation is the reference itself, and goes when that is rejected.
@@ -138,12 +140,12 @@ def members_of(database: Database, named: Named) -> Iterator[Member]:
     rows = database.execute(f"SELECT id, file, position FROM refs {condition}", (named.current,))
     references = annotated(database, Links(database), condition, named.current)
     for (ref, file, position), reference in zip(rows, references, strict=True):
-        source = _source(database, file)
+        source = sources_of(database, file)[0]
         if reference.text.startswith(UNTITLED):
             reference.text = source
         yield Member(REFERENCE.id(ref), source, position, reference)
 
 
-def _source(database: Database, file: int) -> str:
-    """The first of its names that has not been removed."""
-    return column(database, "SELECT source FROM sources WHERE file = ? ORDER BY rowid", file)[0]
+def sources_of(database: Database, file: int) -> list[str]:
+    """The names under which it was added. The first is the one that is shown."""
+    return column(database, "SELECT source FROM sources WHERE file = ? ORDER BY rowid", file)

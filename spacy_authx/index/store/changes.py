@@ -32,8 +32,11 @@ class Stale:
 
 
 class Changes:
+    """The writes of one transaction. End them with `clusters.settle`."""
+
     def __init__(self, database: Database, model: IndexModel) -> None:
         self.database, self.model, self.stale = database, model, Stale()
+        # A rejected reference keeps its id, for an undo.
         lasts = "SELECT max(id) FROM refs UNION SELECT max(ref) FROM corrections"
         self._last_ref = max(last or 0 for last in column(database, lasts))
         [self._last_name] = column(database, "SELECT coalesce(max(id), 0) FROM names")
@@ -41,7 +44,7 @@ class Changes:
         self._forms: dict[int, Form] = {}
 
     def add(self, result: Result) -> bool:
-        """Whether its content is new."""
+        """Returns whether its content is new. If not, only its source is noted."""
         own_digest = digest_of(result)
         if self.add_source(own_digest, result.source):
             return False
@@ -94,7 +97,7 @@ class Changes:
         self._last_ref += 1
         return self._last_ref
 
-    def reform(self, ref: int, reference: Reference) -> None:
+    def recompute_form(self, ref: int, reference: Reference) -> None:
         """Give a stored reference the form, and its names the blocks, that they would get now."""
         database = self.database
         database.execute("UPDATE refs SET form = ? WHERE id = ?", (self._form_id(reference), ref))
@@ -128,8 +131,15 @@ class Changes:
         self.database.execute("DELETE FROM files WHERE id = ?", (file,))
         self.stale.papers = True
 
+    def drop_ref(self, ref: int) -> None:
+        self.touch_ref(ref)
+        self.database.execute("DELETE FROM refs WHERE id = ?", (ref,))
+
+    def touch_ref(self, ref: int) -> None:
+        self.touch("SELECT ?", ref)
+
     def touch(self, refs: str, *parameters: object) -> None:
-        """Have all clustered again that the references of this query take part in."""
+        """Mark as stale the forms, works and blocks of the references that this query selects."""
         for stale, query in (
             (self.stale.forms, f"SELECT form FROM refs WHERE id IN ({refs})"),
             (self.stale.works, f"SELECT work FROM refs WHERE id IN ({refs})"),

@@ -1,4 +1,4 @@
-"""Cluster again what has changed, with the result of clustering everything."""
+"""Cluster again only what has changed. The result is the same as if all were clustered anew."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -30,8 +30,9 @@ _KEYED = np.dtype([("id", "i8"), ("rank", "i8"), ("component", "i8"), ("keys", f
 
 @no_garbage_collection()
 def settle(changes: Changes) -> None:
+    """Bring papers, works and persons up to date, in this order: each depends on the last."""
     changes.flush()
-    follow_method(changes)
+    recompute_if_outdated(changes)
     if changes.stale.papers:
         refresh_papers(changes)
     database, stale, changes.stale = changes.database, changes.stale, Stale()
@@ -43,13 +44,13 @@ def settle(changes: Changes) -> None:
         _cluster_persons(database, stale.blocks, changes.model)
 
 
-def follow_method(changes: Changes) -> None:
-    """What another release has worked out is worked out again. Ids, pins and links stay."""
+def recompute_if_outdated(changes: Changes) -> None:
+    """If the index was made with another `METHOD` or model. Ids, pins and links stay."""
     database, method = changes.database, f"{METHOD} {changes.model.fingerprint}"
     if setting(database, "method", method) != method:
         database.execute("DELETE FROM forms")
         for ref, content in database.execute("SELECT ref, json FROM records"):
-            changes.reform(ref, decode_record(content))
+            changes.recompute_form(ref, decode_record(content))
         changes.flush()
         changes.touch("SELECT id FROM refs")
         changes.stale.papers = True
@@ -120,7 +121,10 @@ def _among(keys: np.ndarray, wanted: np.ndarray) -> np.ndarray:
 
 
 def _blocks_of_works(database: Database, works: set[int]) -> set[int]:
-    """A family name alone takes the initial that it has in other references to the work."""
+    """The blocks of their names.
+
+    On the way, a family name alone moves to the block that it has in other references to the work.
+    """
     of_works = f"FROM refs JOIN names ON ref = refs.id WHERE work IN {LISTED}"
     blocks = set(column(database, f"SELECT DISTINCT block {of_works}", listed(works)))
     query = f"SELECT DISTINCT work {of_works} AND family > '' AND given = ''"
@@ -143,7 +147,7 @@ def _blocks_of_works(database: Database, works: set[int]) -> set[int]:
 def signatures_in(
     database: Database, blocks: Iterable[int]
 ) -> tuple[list[Signature], dict[int, Form]]:
-    """With their forms."""
+    """The signatures of these blocks, and their forms by id."""
     rows = database.execute(
         f"""SELECT names.id, block, work, form, file, role, namesake, family, given, suffix, person,
             names.is_pinned, (SELECT min(gnd) FROM name_links WHERE name = names.id AND is_stated)

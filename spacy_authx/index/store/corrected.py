@@ -12,14 +12,15 @@ from ...extraction.resolving.repointing import repointed
 from ...plumbing.json_text import json_bytes
 from ...records.reference import Reference
 from .changes import Changes, decode_record, encode_record, pack_result, unpack_result
-from .clusters import follow_method, settle
+from .clusters import recompute_if_outdated, settle
 from .database import Database, column, revision_of
 from .ids import REFERENCE
 from .standing import Standing, restore, standing_of
 
 # A place is a reference's id and an offset in its text, since the parts of a split get new ids.
 OFFSET_BITS = 24
-# For each reference, its last correction. It may also follow that of another, with "ders.".
+# Each reference's last correction. A row without labels is none: its reference has only inherited
+# other names, by "ders.", from one that was corrected.
 LATEST = """SELECT ref, max(step) AS step, file, before, labels FROM corrections
     WHERE labels IS NOT NULL GROUP BY ref"""
 
@@ -37,11 +38,13 @@ class Edit(NamedTuple):
 
     ref: int | None  # None for a part that is split off the edit before it
     reference: Reference | None  # None takes it out.
-    labels: bytes | None  # as in the table
+    labels: bytes | None  # as in corrections.sql
     is_joined: bool = False  # Its mentions go to the edit before it.
 
 
 class _State(NamedTuple):
+    """All that an undo needs of one reference. It is stored as JSON, in the column `before`."""
+
     record: str
     mentions: list[int]  # among those of its paper
     standing: Standing | None
@@ -67,7 +70,7 @@ def neighbours_of(database: Database, ref: int, *, later: bool) -> Iterator[Stor
 
 def apply(changes: Changes, file: int, edits: Sequence[Edit]) -> list[int]:
     """As one step. Returns the id of each edit's reference."""
-    follow_method(changes)
+    recompute_if_outdated(changes)
     database, paper = changes.database, _Paper(changes, file)
     refs: list[int] = []
     states: dict[int, _State | None] = {}
@@ -98,15 +101,15 @@ def _state_of(before: bytes) -> _State:
 
 def undo(changes: Changes, step: int) -> list[int]:
     """Returns the references that are back. What the user has decided of them meanwhile stays."""
-    follow_method(changes)
+    recompute_if_outdated(changes)
     database = changes.database
     query = "SELECT ref, file, before, labels FROM corrections WHERE step = ? ORDER BY place"
     if not (rows := database.execute(query, (step,)).fetchall()):
         raise AuthxError(f"There is no correction {step}. It may have been undone already.")
     later = "SELECT before FROM corrections WHERE ref = ? AND step > ?"
     for ref, *_ in rows:
-        for before in column(database, later, ref, step):
-            text = decode_record(_state_of(before).record).text
+        if befores := column(database, later, ref, step):
+            text = decode_record(_state_of(befores[0]).record).text
             raise AuthxError(f"A later correction has changed “{text[:80]}”. Undo that first.")
     paper = _Paper(changes, rows[0][1])
     states: dict[int, _State | None] = {}
@@ -177,23 +180,25 @@ class _Paper:
         return {n for before in befores for n in _state_of(before).mentions}
 
     def _order_with(self, states: dict[int, _State | None]) -> list[int]:
-        refs = (ref for ref in self.positions | states if states.get(ref, True))
+        gone = {ref for ref, state in states.items() if state is None}
+        refs = {*self.positions, *states} - gone
         return sorted(refs, key=lambda ref: (self.places[ref], ref))
 
     def rewrite(self, states: dict[int, _State | None]) -> None:
+        """Put each of these references in its state. None takes it out."""
         changes, database, cited = self._changes, self._changes.database, self._cited
         self._cited = [None if ref in states else ref for ref in self._cited]
         for ref in states:
-            changes.touch("?", ref)
-            database.execute("DELETE FROM refs WHERE id = ?", (ref,))
+            changes.drop_ref(ref)
         living = {ref: state for ref, state in states.items() if state}
         for ref, state in living.items():
+            # A new one waits at a negative position for `_renumber`.
             reference, position = decode_record(state.record), self.positions.get(ref, -ref)
             changes.put(self._file, position, reference, len(state.mentions), ref)
             changes.flush()
             if state.standing:
                 restore(database, ref, state.standing)
-            changes.touch("?", ref)
+            changes.touch_ref(ref)
             for n in state.mentions:
                 self._cited[n] = ref
         refs = self._order_with(states)

@@ -95,7 +95,7 @@ def listed(ids: Iterable[int] | np.ndarray) -> str:
 
 
 def among(name: str, ids: Collection[int] | None) -> str:
-    """A condition on a column. With no ids, it holds for all rows."""
+    """The condition that a column has one of these ids. With None, it holds for all rows."""
     return "1" if ids is None else f"{name} IN ({', '.join(map(str, map(int, ids)))})"
 
 

@@ -14,11 +14,11 @@ from ..persons.marks import marks_of
 from ..works import work_clusters
 from .annotated import COUNTED
 from .changes import Changes
-from .clusters import follow_method, settle, signatures_in, stored_forms
+from .clusters import recompute_if_outdated, settle, signatures_in, stored_forms
 from .database import LISTED, column, integers, listed
 from .ids import PERSON, REFERENCE, WORK, Kind, Named, new_ids, resolve, retire
 
-WINDOW = 100
+WINDOW = 100  # of `neighbours`, among the forms of a work that is split
 Side = list[int]  # the ids of references, or of names
 
 
@@ -39,7 +39,7 @@ def merge(changes: Changes, ids: Sequence[str]) -> str:
 
 def split(changes: Changes, ids: Sequence[str]) -> list[str]:
     """Return the ids of the parts. docs/citation-index.md says what the ids can name."""
-    follow_method(changes)
+    recompute_if_outdated(changes)
     named = [resolve(changes.database, own) for own in ids]
     kind = _one_kind(named[:1])
     if len({own.kind for own in named}) > 1:
@@ -85,6 +85,7 @@ def _pin(
 
 
 def _taken_out(changes: Changes, whole: Named, parts: Sequence[Named]) -> dict[int, Side]:
+    """What stays and what leaves. References can leave a work or a person, and works a person."""
     kind, leaving = whole.kind, set()
     table = "refs" if kind is WORK else "names JOIN refs ON refs.id = ref"
     for part in parts:
@@ -108,10 +109,11 @@ def _parts(changes: Changes, kind: Kind, number: int) -> dict[int, Side]:
         former[old].append(member)
     if len(former) > 1:
         return dict(sorted(former.items(), key=lambda side: side[0] != number))
-    nodes, graph = (_forms if kind is WORK else _signatures)(changes, number)
+    nodes, graph = (_graph_of_forms if kind is WORK else _graph_of_signatures)(changes, number)
     if len(nodes) == 1:
         sides = list(_by_paper(changes, kind, nodes[0]).values())
     else:
+        # Join from the strongest edges down, and stop when two clusters are left.
         levels = np.quantile(np.append(graph.weights, 0), np.linspace(1, 0, 20)).astype(np.int64)
         clusters = link(graph, levels.tolist(), np.zeros(len(nodes)), n_joins=len(nodes) - 2)
         sides = [
@@ -141,7 +143,7 @@ def _is_one_reference(changes: Changes, kind: Kind, members: Side) -> bool:
     return len(column(changes.database, query, listed(members))) < 2
 
 
-def _forms(changes: Changes, work: int) -> tuple[list[Side], Graph]:
+def _graph_of_forms(changes: Changes, work: int) -> tuple[list[Side], Graph]:
     query = "SELECT form, file, id FROM refs WHERE work = ?"
     their_forms, files, refs = integers(changes.database, query, work)
     ids, nodes = np.unique(their_forms, return_inverse=True)
@@ -151,7 +153,7 @@ def _forms(changes: Changes, work: int) -> tuple[list[Side], Graph]:
     return [refs[nodes == n].tolist() for n in range(len(ids))], graph
 
 
-def _signatures(changes: Changes, person: int) -> tuple[list[Side], Graph]:
+def _graph_of_signatures(changes: Changes, person: int) -> tuple[list[Side], Graph]:
     blocks = column(changes.database, "SELECT DISTINCT block FROM names WHERE person = ?", person)
     signatures, forms = signatures_in(changes.database, blocks)
     names = [[name.id for name in own.occurrences if name.person == person] for own in signatures]

@@ -10,6 +10,8 @@ from .database import Database, column, set_setting, setting
 
 
 class Kind(NamedTuple):
+    """Works, persons or references: where their ids are stored, and how they are written."""
+
     name: str  # also of its column
     table: str  # of its members
     ref: str  # the column there with a member's reference
@@ -75,6 +77,9 @@ def assign(
     _, clusters = np.unique(clusters, return_inverse=True)
     ids = np.zeros(clusters.max(initial=-1) + 1, np.int64)
     np.maximum.at(ids, clusters[is_pinned], old[is_pinned])
+
+    # A claim is an old id and a cluster that has some of its members. Of equal claims, that with
+    # the first member wins.
     known = np.flatnonzero(old)
     known = known[np.argsort(members[known])]
     claims, firsts, sizes = np.unique(
@@ -83,6 +88,8 @@ def assign(
     claims = claims[np.lexsort((firsts, -sizes, claims >> 32))]
     claimed, strongest = np.unique(claims >> 32, return_index=True)
     heirs = claims[strongest] & 0xFFFFFFFF
+
+    # A pinned id stays with its pinned members.
     pinned = f"SELECT DISTINCT {kind.name} FROM {kind.table} WHERE is_pinned"
     is_free = ~np.isin(claimed, column(database, pinned))
     claimed, heirs = claimed[is_free], heirs[is_free]

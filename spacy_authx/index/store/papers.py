@@ -20,10 +20,11 @@ from .database import Database, column
 from .standing import restore, standing_of
 
 UNTITLED = "\0"  # It begins the text of a paper without a title, and no other.
-WINDOW = 4
+WINDOW = 4  # of `neighbours`
 MIN_LIST = 5  # references, for a list alone to tell a copy
 SAME_LIST, SIMILAR_LIST = 0.8, 0.4
 SAME_TEXT, CLOSE_TEXT, SIMILAR_TEXT = 0.9, 0.8, 0.6
+SAME_TITLE = 85  # of 100
 
 
 class File(NamedTuple):
@@ -66,9 +67,12 @@ def refresh_papers(changes: Changes) -> None:
 
 
 def _files(database: Database) -> list[File]:
-    query = "SELECT files.*, min(source) FROM files JOIN sources ON file = id GROUP BY id"
-    rows = database.execute(f"{query} ORDER BY digest")
-    return [File._make((*row[:4], *map(as_numbers, row[4:6]), *row[6:])) for row in rows]
+    query = """SELECT files.*, min(source) FROM files JOIN sources ON file = id
+        GROUP BY id ORDER BY digest"""
+    return [
+        File(id, digest, size, has_checksum, as_numbers(sketch), as_numbers(list_sketch), *rest)
+        for id, digest, size, has_checksum, sketch, list_sketch, *rest in database.execute(query)
+    ]
 
 
 def _bands(sketches: list[np.ndarray | None]) -> tuple[np.ndarray, np.ndarray, int]:
@@ -113,8 +117,9 @@ def _resemblance(one: np.ndarray | None, other: np.ndarray | None) -> float:
 def _differ(one: File, other: File) -> bool:
     """Whether they say that they are different papers."""
     first, second = _paper(one.stated), _paper(other.stated)
-    has_titles = first.title and second.title
-    return bool(has_titles) and partial_ratio(plain(first.title), plain(second.title)) < 85
+    if not first.title or not second.title:
+        return False
+    return partial_ratio(plain(first.title), plain(second.title)) < SAME_TITLE
 
 
 def _paper(content: bytes | None) -> Paper:
@@ -147,8 +152,7 @@ def _describe_anew(changes: Changes, file: int, ref: int, reference: Reference) 
     """Its work and its authors' persons stay."""
     database = changes.database
     standing = standing_of(database, ref)
-    changes.touch("?", ref)
-    database.execute("DELETE FROM refs WHERE id = ?", (ref,))
+    changes.drop_ref(ref)
     changes.put(file, 0, reference, ref=ref)
     changes.flush()
     restore(database, ref, standing)

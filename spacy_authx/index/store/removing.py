@@ -17,21 +17,24 @@ def remove(changes: Changes, wanted: Iterable[str]) -> list[str]:
     rows = database.execute("SELECT file, source FROM sources").fetchall()
     exact, by_path, by_name = defaultdict(list), defaultdict(list), defaultdict(list)
     for row in rows:
-        path = _path(row[1])
-        exact[row[1]].append(row)
+        _, source = row
+        path = _path(source)
+        exact[source].append(row)
         by_name[path.name].append(row)
         for own in (path, *path.parents):
             by_path[own].append(row)
     chosen = []
     for name in wanted:
-        found = exact[name] or (name and by_path[_path(name)]) or by_name[name]
-        if not found:
+        # As a path, an empty name would be the whole working folder.
+        if found := exact[name] or (name and by_path[_path(name)]):
+            chosen += found
+        elif len(by_name[name]) == 1:
+            chosen += by_name[name]
+        elif by_name[name]:
+            (_, one), (_, other), *_ = by_name[name]
+            raise AuthxError(f"{name} may be {one} or {other}. Give the whole source.")
+        else:
             raise AuthxError(f"The index has no source {name}. `index papers` lists them.")
-        if found is by_name[name] and len(found) > 1:
-            raise AuthxError(
-                f"{name} may be {found[0][1]} or {found[1][1]}. Give the whole source."
-            )
-        chosen += found
     database.executemany("DELETE FROM sources WHERE file = ? AND source = ?", chosen)
     for file in column(database, "SELECT id FROM files EXCEPT SELECT file FROM sources"):
         changes.drop_file(file)

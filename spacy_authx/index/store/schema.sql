@@ -43,12 +43,12 @@ CREATE TABLE names (
     id INTEGER PRIMARY KEY,
     ref INTEGER NOT NULL REFERENCES refs ON DELETE CASCADE,
     role INTEGER NOT NULL,  -- among ROLES. Ids rise in the order of the reference's names.
-    namesake INTEGER NOT NULL,
+    namesake INTEGER NOT NULL,  -- how many names of its block come before it in its list
     family TEXT NOT NULL,
     given TEXT NOT NULL,
     suffix TEXT NOT NULL,
     literal TEXT NOT NULL,
-    block INTEGER NOT NULL,
+    block INTEGER NOT NULL,  -- a hash of its family name, with its first initial
     person INTEGER NOT NULL DEFAULT 0,
     is_pinned INTEGER NOT NULL DEFAULT 0,
     merged_from INTEGER
@@ -78,7 +78,7 @@ CREATE TABLE record_links (
 CREATE TABLE name_links (
     name INTEGER NOT NULL REFERENCES names ON DELETE CASCADE,
     origin TEXT NOT NULL,
-    is_stated INTEGER NOT NULL,  -- A record gave the id, where else we chose it.
+    is_stated INTEGER NOT NULL,  -- 1 if a record gave the id, and 0 if the index chose it
     gnd TEXT,
     orcid TEXT,
     confidence REAL NOT NULL,

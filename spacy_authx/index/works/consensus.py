@@ -3,7 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
-from typing import TypeVar
+from operator import attrgetter
+from typing import Any, TypeVar
 
 from ...names.persons import spelling_rank
 from ...records.reference import FIELDS, ROLES, Name, Reference
@@ -14,7 +15,7 @@ Value = TypeVar("Value")
 _OF_A_CITATION = ("locator", "label", "accessed")
 _OF_THE_WORK = ("title", "original_year")
 _OF_AN_EDITION = tuple(name for name in FIELDS if name not in (*_OF_A_CITATION, *_OF_THE_WORK))
-OF_THE_PAPER_ITSELF = 10**12  # a weight
+PAPERS_OWN_WEIGHT = 10**12  # What a paper says of itself outvotes all who cite it.
 GOOD_SHARE = 0.35
 MAX_VALUES = 30  # of a field, that are searched for being the beginning of each other
 
@@ -27,14 +28,15 @@ def consensus_of(references: Sequence[Reference]) -> Reference:
         setattr(work, name, None)
     if len(references) == 1:
         return work
-    year = _voted(references, lambda own: own.year, str)
+    year = _voted(references, "year")
     edition = [own for own in references if own.year == year] or references
+    # The text of an untitled paper begins with a control character, and is not for showing.
     printed = next(
         (own for own in (*edition, *references) if own.text[:1].isprintable() and own.text),
         edition[0],
     )
     work.text, work.confidence = printed.text, printed.confidence
-    work.type = _voted(edition, lambda own: own.type, str)
+    work.type = _voted(edition, "type")
     edition = [own for own in edition if own.type in (work.type, None)]
     for names, voters in ((_OF_THE_WORK, references), (_OF_AN_EDITION, edition)):
         for name in names:
@@ -53,8 +55,8 @@ def consensus_of(references: Sequence[Reference]) -> Reference:
 
 
 def _weight(reference: Reference) -> int:
-    if reference.title and not reference.text:
-        return OF_THE_PAPER_ITSELF
+    if reference.title and not reference.text:  # Only a paper's description has no text.
+        return PAPERS_OWN_WEIGHT
     return 1000 if reference.confidence is None else 100 + round(900 * reference.confidence)
 
 
@@ -63,6 +65,7 @@ def _support(
     value_of: Callable[[Reference], Value | None],
     key_of: Callable[[Value], Hashable],
 ) -> tuple[Counter, dict[Hashable, list[Value]]]:
+    """For each key, the weight of the references that have it, and their values."""
     support, values = Counter[Hashable](), defaultdict(list)
     for reference in references:
         if value := value_of(reference):
@@ -71,12 +74,8 @@ def _support(
     return support, values
 
 
-def _voted(
-    references: Sequence[Reference],
-    value_of: Callable[[Reference], Value | None],
-    key_of: Callable[[Value], Hashable],
-) -> Value | None:
-    support, values = _support(references, value_of, key_of)
+def _voted(references: Sequence[Reference], name: str) -> Any:
+    support, values = _support(references, lambda own: getattr(own, name), str)
     return values[support.most_common(1)[0][0]][0] if support else None
 
 
@@ -104,22 +103,17 @@ def _words(value: str) -> tuple[str, ...]:
 
 
 def _names(references: Sequence[Reference], role: str) -> list[Name]:
-    whole = [
-        own for own in references if (n := getattr(own, f"{role}s")) and not own.is_cut_short(n)
-    ]
+    names_in = attrgetter(f"{role}s")
+    whole = [own for own in references if names_in(own) and not own.is_cut_short(names_in(own))]
     references = whole or references
-    support, lists = _support(
-        references,
-        lambda own: getattr(own, f"{role}s"),
-        lambda names: tuple(n.person for n in names),
-    )
+    support, lists = _support(references, names_in, lambda names: tuple(n.person for n in names))
     if not support:
         return []
     spellings = defaultdict(list)
     for name in (name for same in lists.values() for names in same for name in names):
         spellings[name.person].append(name)
     chosen = lists[_fullest(support)][0]
-    if _weight(references[0]) == OF_THE_PAPER_ITSELF:
+    if _weight(references[0]) == PAPERS_OWN_WEIGHT:
         return chosen
     return [_best_name(spellings[name.person]) for name in chosen]
 

@@ -13,12 +13,12 @@ from ..matching.pairs import Pairs, components_of, distinct_pairs, neighbours
 from .forms import BOOK, Form, numbers_in
 from .work_evidence import WorkEvidence
 
-WINDOW, N_DRAWN = 12, 4
+WINDOW, N_DRAWN = 12, 4  # of `neighbours`: under a key, and within a component
 CHUNK = 1 << 18  # pairs, whose forms are in memory together
 MAX_VOLUME = 30  # A higher one is a number in a series.
 UNIT = 16  # weights in one nat
 # One pair that is surely not the same outweighs two that surely are, as between two volumes.
-LEAST, MOST = -8, 4
+MIN_LOG_ODDS, MAX_LOG_ODDS = -8, 4
 THRESHOLDS = (3 * UNIT, 2 * UNIT, UNIT, 0)
 
 
@@ -50,11 +50,12 @@ def cluster_forms(
     graph = weighed(forms, citers, pairs, model)
     is_strong = graph.weights >= min(THRESHOLDS)
     components = components_of((graph.left[is_strong], graph.right[is_strong]), len(forms))
-    # Keys bring only the likely pairs. One vague reference would so join two much cited works.
+    # Keys bring only the likely pairs, so one vague reference could join two much cited works.
+    # Pairs drawn at random bring the evidence against that.
     inside = components[graph.left] == components[graph.right]
     checked = weighed(forms, citers, _drawn_pairs(forms, components, pairs), model)
     graph = Graph(*(np.append(own[inside], more) for own, more in zip(graph, checked, strict=True)))
-    graph = graph._replace(weights=graph.weights.clip(LEAST * UNIT, MOST * UNIT))
+    graph = graph._replace(weights=graph.weights.clip(MIN_LOG_ODDS * UNIT, MAX_LOG_ODDS * UNIT))
     return link(graph, THRESHOLDS, pins, _volumes(forms)), components
 
 

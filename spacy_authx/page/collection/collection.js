@@ -37,14 +37,14 @@ export class Collection extends EventTarget {
   }
 
   reference = (id) => this.#references.get(id);
-  work = (id) => ifNamed(this.#works.get(id));
-  person = (id) => ifNamed(this.#persons.get(id));
+  work = (id) => ifInUse(this.#works.get(id));
+  person = (id) => ifInUse(this.#persons.get(id));
 
   /** The least sure first, without those of copies. */
   references = () => this.#doubts.items();
   /** The most cited first. */
-  works = () => this.#citedWorks.items().filter(ifNamed);
-  persons = () => this.#citedPersons.items().filter(ifNamed);
+  works = () => this.#citedWorks.items().filter(ifInUse);
+  persons = () => this.#citedPersons.items().filter(ifInUse);
 
   #work(id) {
     return entry(this.#works, id, this.#citedWorks);
@@ -63,7 +63,7 @@ export class Collection extends EventTarget {
     for (const reference of paper.references) this.#references.set(reference.id, reference);
     if (!paper.isCounted) return;
 
-    for (const own of this.#ownOf(paper)) own.papers.push(paper);
+    for (const own of this.#workAndAuthorsOf(paper)) own.papers.push(paper);
     for (const reference of paper.references) {
       this.#doubts.add(reference);
       for (const cited of this.#citedBy(reference)) {
@@ -81,7 +81,7 @@ export class Collection extends EventTarget {
       this.papers.delete(paper.id);
       for (const reference of paper.references) this.#references.delete(reference.id);
       if (!paper.isCounted) continue;
-      for (const own of this.#ownOf(paper)) touched.add(own);
+      for (const own of this.#workAndAuthorsOf(paper)) touched.add(own);
       for (const cited of paper.references.flatMap((own) => this.#citedBy(own))) touched.add(cited);
     }
     for (const cited of touched) {
@@ -91,7 +91,7 @@ export class Collection extends EventTarget {
     }
   }
 
-  #ownOf(paper) {
+  #workAndAuthorsOf(paper) {
     const authors = [...new Set(paper.authors)].map((id) => this.#person(id));
     return paper.work ? [this.#work(paper.work), ...authors] : authors;
   }
@@ -112,7 +112,8 @@ export function countPapers(references) {
 /** `papers` are those that the work is, or that the person wrote. `nPapers` counts the citing. */
 const uncited = () => ({ references: [], papers: [], nPapers: 0 });
 
-const ifNamed = (cited) => (cited?.references.length || cited?.papers.length ? cited : undefined);
+/** A work or person keeps its object when its last reference goes, since a view may hold it. */
+const ifInUse = (cited) => (cited?.references.length || cited?.papers.length ? cited : undefined);
 
 function entry(entries, id, ranking) {
   let cited = entries.get(id);

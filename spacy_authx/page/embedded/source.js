@@ -37,6 +37,7 @@ export class EmbeddedSource {
       (work) => packs[Math.floor(work.id.slice(1) / chunk)],
       (work, stored) => stored?.find(({ id }) => id === work.id)?.record,
     );
+    // A work without a record of its own is shown as its first reference.
     const only = works.map((work, n) => (records[n] ? undefined : work.references[0]));
     const found = await this.references(only.filter(Boolean));
     return new Map(works.map(({ id }, n) => [id, records[n] ?? found.get(only[n]?.id)?.record]));
@@ -90,11 +91,8 @@ export class EmbeddedSource {
       (paper, result) => {
         const numbers = byPaper.get(paper) ?? [];
         const line = { ...result, references: numbers.map((n) => records[n]) };
-        if (selection)
-          line.mentions = renumbered(
-            result.mentions,
-            numbers.map((n) => chosen[n]),
-          );
+        const references = numbers.map((n) => chosen[n]);
+        if (selection) line.mentions = renumbered(result.mentions, references);
         return `${JSON.stringify(line)}\n`;
       },
     );

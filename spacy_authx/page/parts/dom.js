@@ -37,7 +37,7 @@ export function joined(children, separator) {
 let lastId = 0;
 export const newId = () => `e${++lastId}`;
 
-/** Makes a check that holds until the next one is made, so that a late answer can be dropped. */
+/** For dropping late answers: after `isLatest = takeTurn()`, `isLatest()` holds until the next turn. */
 export function turns() {
   let last = 0;
   return () => {

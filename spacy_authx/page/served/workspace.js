@@ -19,7 +19,10 @@ export async function loadListing(detail) {
   app.collection.load(withFailures(await getJson("listing")), detail);
 }
 
-/** `options` may be a function, to be asked when its turn has come. Returns the change. */
+/**
+ * Returns the change. `options` may be a function, to be asked when its turn has come.
+ * `corrected` is the id of the reference that a correction or an undo is about.
+ */
 export function write(method, path, options = {}, corrected = undefined) {
   return inTurn(async () => {
     const given = typeof options === "function" ? options() : options;

@@ -19,7 +19,7 @@ from .name_lists import parse_names
 
 router = APIRouter(prefix="/api", tags=["GROBID"])
 
-_LACKING = (
+_UNSUPPORTED = (
     "annotatePDF", "citationPatentAnnotations", "processAffiliations", "processCitationPatentPDF",
     "processCitationPatentST36", "processCitationPatentTXT", "processDate",
     "processFulltextAssetDocument", "processFulltextDocument", "processFundingAcknowledgement",
@@ -104,7 +104,7 @@ async def _refuse(request: Request) -> Response:
     )
 
 
-for _service in _LACKING:
+for _service in _UNSUPPORTED:
     router.add_api_route(f"/{_service}", _refuse, methods=["POST", "PUT"], include_in_schema=False)
 
 
