@@ -27,6 +27,7 @@ def count(folder: Path, name: str, model: IndexModel) -> Counts:
         database, counts = changes.database, {}
         works = column(database, "SELECT work FROM refs WHERE position ORDER BY id")
         if name in WORKS:
+            # Less one, since a row makes no pair with itself.
             return {f"{name}, pairs": _clustered(labelled, "work", works) - 1}
         if name in CATALOGUES:
             entries = (Entry(record, ()) for record in catalogue_of(folder, name))
@@ -65,7 +66,7 @@ def _first_persons(database: Database) -> list[int]:
 
 
 def _clustered(labelled: LabelledSet, key: str, given: list[int]) -> np.ndarray:
-    """The size of each row's clusters, which is 1 for a row without the key."""
+    """[rows, 3]: the sizes of the overlap, our cluster and the true one. Without the key, 1."""
     labels = [
         (own, row[key]) if key in row else (-n, -n)
         for n, (row, own) in enumerate(zip(labelled.rows, given, strict=True), 1)

@@ -5,7 +5,7 @@ The labelled sets have few of the hard cases: volumes, serials, and a report bes
 
 import random
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -29,6 +29,9 @@ _STYLES = (
     "{names}: {title}. {rest} ({year})",
 )
 _NAMES = ("{family}, {given}", "{family}, {initials}", "{initials} {family}", "{given} {family}")
+
+
+Slips = Callable[[float], bool]  # draws whether a slip of this rate happens
 
 
 class Manner(NamedTuple):
@@ -104,10 +107,10 @@ class Versions:
     def cited(self, work: Reference) -> str:
         """With the gaps and slips of real references."""
         chance, title = self.chance, work.title or ""
-        care = chance.choice(self.manner.carelessness)
+        carelessness = chance.choice(self.manner.carelessness)
 
         def slips(rate: float) -> bool:
-            return chance.random() < rate * care
+            return chance.random() < rate * carelessness
 
         if work.type in ("book", "thesis", "report") and chance.random() < 0.7:
             title = _CATALOGUED.split(title)[0]
@@ -116,7 +119,7 @@ class Versions:
         if slips(0.07) and len(words := title.split()) > 4:
             at = chance.randrange(len(words) - 1)
             other = chance.choice(self._any("article").title.split())
-            slip = chance.choice([[], [], [other, words[at]], [other] if care > 2 else []])
+            slip = chance.choice([[], [], [other, words[at]], [other] if carelessness > 2 else []])
             title = " ".join(words[:at] + slip + words[at + 1 :])
         if slips(0.02) and len(words := title.split()) > 5:
             title = " ".join(words[: chance.randrange(4, len(words))])
@@ -137,7 +140,7 @@ class Versions:
         )
         return re.sub(r' ?\(\)| "," ?|(?<=[.,:]) [.,]', "", text)
 
-    def _imprint(self, work: Reference, slips) -> Iterator[str | None]:
+    def _imprint(self, work: Reference, slips: Slips) -> Iterator[str | None]:
         chance, container = self.chance, work.container
         if slips(0.05):
             yield self._stray_words() if chance.random() < 0.3 else None
@@ -152,9 +155,8 @@ class Versions:
                 yield work.volume + (f"({work.issue})" if work.issue and not slips(0.3) else "")
         elif container:
             editors = " and ".join(filter(None, (name.family for name in work.editors)))
-            yield f"In {editors} (eds.), {container}" if editors and not slips(0.3) else (
-                f"In {container}"
-            )  # fmt: skip
+            names_editors = editors and not slips(0.3)
+            yield f"In {editors} (eds.), {container}" if names_editors else f"In {container}"
         else:
             yield work.genre.rpartition(" ")[0] if work.genre and slips(0.1) else work.genre
             is_in_series = (work.series and not slips(0.1)) or not work.volume
@@ -171,7 +173,7 @@ class Versions:
             pages = f"{chance.randint(1, 400)}" if slips(0.03) else pages
             yield chance.choice(["", "pp. ", "S. "]) + pages
 
-    def _names(self, work: Reference, slips) -> str:
+    def _names(self, work: Reference, slips: Slips) -> str:
         names, style = list(work.authors or work.editors), self.chance.choice(_NAMES)
         if slips(0.04):
             self.chance.shuffle(names)
