@@ -34,10 +34,14 @@ def corpus(kind: str, source: str, commit: str, destination: Path) -> None:
     origin = SAMPLE if kind == "sample" else Path(source)
     is_copy = origin.is_dir() and not (origin / ".git").exists() and not (origin / "HEAD").exists()
     with _fetching(destination, source, None if is_copy else f"{source} {commit}") as folder:
-        if folder:
-            shutil.copytree(origin, folder) if is_copy else _check_out(source, commit, folder)
-            if not gold_files(folder):
-                raise AuthxError("it has no folder 5-References… of labelled references")
+        if not folder:
+            return
+        if is_copy:
+            shutil.copytree(origin, folder)
+        else:
+            _check_out(source, commit, folder)
+        if not gold_files(folder):
+            raise AuthxError("it has no folder 5-References… of labelled references")
 
 
 @app.command()
@@ -51,7 +55,10 @@ def names(kind: str, source: str, sha256: str, destination: Path) -> None:
         elif folder:
             folder.mkdir()
             file = folder / Path(urlsplit(source).path if is_url else source).name
-            _download(source, file) if is_url else shutil.copyfile(source, file)
+            if is_url:
+                _download(source, file)
+            else:
+                shutil.copyfile(source, file)
             _verify(file, sha256)
             if "." not in file.name:  # A folder's sources are known by their extensions.
                 file.rename(file.with_suffix(".txt"))
@@ -64,7 +71,7 @@ def _fetching(destination: Path, source: str, stamp: str | None) -> Iterator[Pat
     if (
         stamp
         and record.exists()
-        and record.read_text(encoding="utf-8") == stamp + _sizes(destination)
+        and record.read_text(encoding="utf-8") == stamp + _total_size(destination)
     ):
         yield None
         return
@@ -78,10 +85,10 @@ def _fetching(destination: Path, source: str, stamp: str | None) -> Iterator[Pat
         shutil.rmtree(destination, ignore_errors=True)
         folder.rename(destination)
     if stamp:
-        record.write_text(stamp + _sizes(destination), encoding="utf-8")
+        record.write_text(stamp + _total_size(destination), encoding="utf-8")
 
 
-def _sizes(folder: Path) -> str:
+def _total_size(folder: Path) -> str:
     return f" {sum(file.stat().st_size for file in folder.rglob('[!.]*') if file.is_file())}"
 
 

@@ -40,7 +40,7 @@ from spacy_authx.records.labelled import LabelledText
 TEACHER_CHAPTERS = 160
 STUDENT_CYCLES, FINDER_CYCLES = (200, 300, 400, 500), (60, 90, 120, 150)
 TAUGHT_AT_ONCE = 2000
-BERT_SHARE = 0.8
+BERT_SHARE = 0.8  # of the large model's scores. The small encoder gives the rest.
 
 
 @dataclass
@@ -49,6 +49,7 @@ class Stages:
     work: Path
 
     def kept(self, name: str, make: Callable[[], bytes]) -> bytes:
+        """The file of this name in the work folder, which is made only if it is missing."""
         if not (self.work / name).exists():
             content = make()
             with replacing(self.work / name) as stream:
@@ -143,8 +144,9 @@ class Stages:
 
 def main(folder: Path, output: Path, work: Path = Path("training/tagger"), fold: int = 0) -> None:
     material = Material(Data(folder), fold)
-    small, adapter = (stages := Stages(material, work)).student, stages.teacher
-    sys.path.append(str(folder.parent))
+    stages = Stages(material, work)
+    small, adapter = stages.student, stages.teacher
+    sys.path.append(str(folder.parent))  # The scorer comes with the data.
     scorer = importlib.import_module("score_records")
     small.encoder.calibration = fit_calibration(*judge(small, material.held_out, scorer))
     tagger = small.enlarged(adapter)

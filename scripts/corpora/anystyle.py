@@ -7,12 +7,8 @@ from xml.etree import ElementTree
 from scripts.corpora.fields import clean, field
 from scripts.marked import joined
 from spacy_authx.records.labelled import LabelledText
+from spacy_authx.training.corpora.excite import BASIC_LABELS
 
-# Every occurrence of these is marked.
-_MARKED = frozenset(
-    """AUTHOR EDITOR CORPORATE YEAR TITLE CONTAINER VOLUME ISSUE PAGES PUBLISHER PLACE DOI
-    URL""".split()
-)
 _LABELS = {
     "author": "AUTHORS", "editor": "EDITORS", "date": "YEAR", "title": "TITLE",
     "journal": "CONTAINER", "container-title": "CONTAINER", "collection-title": "CONTAINER|OTHER",
@@ -31,5 +27,5 @@ def read_anystyle(folder: Path) -> list[LabelledText]:
                 for part in sequence
                 if part.tag != "citation-number"
             ]
-            references.append(replace(joined(fields), complete=_MARKED))
+            references.append(replace(joined(fields), complete=BASIC_LABELS))
     return references

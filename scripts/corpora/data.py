@@ -86,7 +86,7 @@ class Data:
 
     @cached_property
     def own(self) -> list[Item]:
-        """The real references and notes that we have labelled."""
+        """The real references and notes that are model-labelled in `scripts/labelling`."""
         return own_items((text.text for text in self.real), "entry") + own_items(self.notes, "note")
 
     @cached_property

@@ -114,12 +114,14 @@ class Locator:
 
     def _name(self, name: Record, role: str) -> None:
         if "family" not in name:
-            return self._phrase(name["literal"], f"CORPORATE_{role}")
+            self._phrase(name["literal"], f"CORPORATE_{role}")
+            return
         particle = words_of(re.match(r"(?:[a-z]+[ .'’]+)*", name["family"])[0])
         family, given = words_of(name["family"])[len(particle) :], words_of(name.get("given", ""))
         if (at := next(self._places(family), None)) is None:
             return
-        first = at - len(particle) * (self._free[max(at - len(particle), 0) : at] == particle)
+        has_particle = self._free[max(at - len(particle), 0) : at] == particle
+        first = at - len(particle) if has_particle else at
         stop = at + len(family)
         parts = [(first, stop, "FAMILY")]
         before = (n for n in range(max(first - 5, 0), first) if self._given(n, given) == first)

@@ -12,17 +12,13 @@ from xml.etree.ElementTree import Element
 from scripts.corpora.fields import flattened, tag_of
 from scripts.marked import joined
 from spacy_authx.records.labelled import LabelledText, Mark
+from spacy_authx.training.corpora.excite import BASIC_LABELS
 
 _LABELS = {
     "author": "AUTHORS", "editor": "EDITORS", "date": "YEAR", "publisher": "PUBLISHER",
     "pubPlace": "PLACE", "ptr": "URL", "citedRange": "PAGES", "surname": "FAMILY",
     "forename": "GIVEN", "middlename": "GIVEN", "suffix": "SUFFIX",
 }  # fmt: skip
-# Every occurrence of these is marked, in both corpora.
-_MARKED = frozenset(
-    """AUTHOR EDITOR CORPORATE YEAR TITLE CONTAINER VOLUME ISSUE PAGES PUBLISHER PLACE DOI
-    URL""".split()
-)
 _ISSUER = "CORPORATE_EDITOR|PUBLISHER|OTHER"
 _SCOPES = {"vol": "VOLUME", "volume": "VOLUME", "issue": "ISSUE", "pp": "PAGES", "page": "PAGES"}
 
@@ -57,7 +53,7 @@ def _citation(bibl: Element) -> LabelledText:
             marks[n] = marks[n]._replace(label="TITLE")
         elif label == _ISSUER and n == 0:
             marks[n] = marks[n]._replace(label="CORPORATE")
-    return replace(text, marks=tuple(marks), complete=_MARKED)
+    return replace(text, marks=tuple(marks), complete=BASIC_LABELS)
 
 
 def _elements(folder: Path, path: str) -> Iterator[Element]:
@@ -68,7 +64,11 @@ def _elements(folder: Path, path: str) -> Iterator[Element]:
 def read_grobid(folder: Path) -> list[LabelledText]:
     citations = [_citation(bibl) for bibl in _elements(folder / "citation", ".//{*}bibl")]
     # An author string is put in the place of another, so that it is seen in a whole reference.
-    hosts = [text for text in citations if text.marks and text.marks[0][::2] == (0, "AUTHORS")]
+    hosts = [
+        text
+        for text in citations
+        if text.marks and text.marks[0].start == 0 and text.marks[0].label == "AUTHORS"
+    ]
     chance = random.Random(0)
     for author in _elements(folder / "name", ".//{*}author"):
         host, names = chance.choice(hosts), flattened(author, _label)
@@ -76,7 +76,7 @@ def read_grobid(folder: Path) -> list[LabelledText]:
         rest = tuple(Mark(a - cut, b - cut, label) for a, b, label in host.marks if a >= cut)
         whole = replace(names, marks=(Mark(0, len(names.text), "AUTHORS"), *names.marks))
         spliced = joined([whole, LabelledText(host.text[cut:], rest)])
-        citations.append(replace(spliced, complete=_MARKED))
+        citations.append(replace(spliced, complete=BASIC_LABELS))
     return citations
 
 

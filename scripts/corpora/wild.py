@@ -12,7 +12,7 @@ from spacy_authx.plumbing.plain_text import read_text
 from spacy_authx.records.labelled import LabelledText, Mark
 from spacy_authx.records.labels import ALL_LABELS, ROLE_LABELS
 
-Item = dict[str, Any]
+Item = dict[str, Any]  # a line of JSON; here, a text and its citations
 
 _KEY = re.compile(r"(?=\[|\W*\d|\(?\w\)|.*=)\W*(\w.{0,20}?)\W*")
 _EDITED = re.compile(r"\W*(?:et al\W+|u\. ?a\W+)?(?:hr?s?gg?|[eé]ds?|dir|a cura)\b", re.IGNORECASE)

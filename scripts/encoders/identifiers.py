@@ -6,7 +6,8 @@ import re
 from scripts.marked import joined, marked
 from spacy_authx.records.labelled import LabelledText
 
-# In a value, 9 is any digit, and a bar divides choices. "OTHER" is no field of ours.
+# For each label, its values and the frames around them. A bar divides choices. In a value, each 9
+# but a leading one is any digit. "OTHER" is no field of ours.
 _FORMS = {
     "ARXIV": (
         "1909.99999|2109.99999|0809.9999|2309.99999v2|hep-ph/9909999|math/0309999"

@@ -4,7 +4,7 @@ import random
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import logsumexp, softmax
@@ -116,13 +116,16 @@ def _likelihood(
 
 @dataclass
 class Course:
-    """The lessons of a chapter follow from its number alone, so training can resume at any."""
+    """A lesson is a batch, and a chapter is a run of lessons.
+
+    A chapter follows from its number alone, so training can resume at any.
+    """
 
     sources: list[Source]
     varier: Callable[[LabelledText, random.Random, float], LabelledText]
     size: int  # texts in a lesson
     length: int  # lessons in a chapter
-    kind: Any = Lesson
+    kind: type[Lesson] | type[NoteLesson] = Lesson
     longest: int = LONGEST
 
     def chapter(self, number: int) -> list[Lesson | NoteLesson]:

@@ -39,7 +39,7 @@ class Material:
 
     @cached_property
     def kept(self) -> list[Item]:
-        """All our real items with every field."""
+        """The real items that have every field labelled, and are not held out."""
         held_out = {item["id"] for item in self.held_out}
         return [item for item in self.data.wild if item["id"] not in held_out] + self.data.own
 
@@ -71,7 +71,7 @@ class Material:
         return Shelf((own for own in records if not measured.holds(own.get("title", ""))), chance)
 
     def for_teacher_to_label(self, notes: list[LabelledText]) -> list[LabelledText]:
-        """With the labels that they have already. The notes have their citations marked."""
+        """References with whatever labels they have, and the full citations marked in `notes`."""
         data, chance = self.data, random.Random(0)
         isis = {text.text for text in data.unlabelled_from("isiscb")}
         texts = chain(
@@ -97,8 +97,8 @@ class Material:
             Source(self.invented, 14, swaps=0.3),
             Source(self.of_notes, 28, swaps=0.3),
             Source(rendered, 12),
-            Source(self._older(data.excite), 4, may_be_wrong=True),
-            Source(self._older(data.other_labelled + data.scielo), 5, may_be_wrong=True),
+            Source(self._loosened(data.excite), 4, may_be_wrong=True),
+            Source(self._loosened(data.other_labelled + data.scielo), 5, may_be_wrong=True),
             *self._small_sources(),
         ]
         return Course(sources, self.varier([]), size=16, length=32)
@@ -127,7 +127,7 @@ class Material:
         people = [(f"{own.particle} {own.family}".strip(), own.given) for own in invented]
         return Varier(self.real + self.invented + taught, people)
 
-    def _older(self, texts: list[LabelledText]) -> list[LabelledText]:
+    def _loosened(self, texts: list[LabelledText]) -> list[LabelledText]:
         return self._without(references_of(self.held_out) + self.real, map(loosened, texts))
 
     @staticmethod

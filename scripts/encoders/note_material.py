@@ -86,7 +86,8 @@ class NoteMaterial:
     def for_teacher(self) -> Course:
         sources = [Source(self.real, 46, swaps=0.35), Source(self.invented, 34, swaps=0.35)]
         sources += self._small_sources(1.0)
-        return Course(sources, self._varier([]), 12, 32, NoteLesson, LONGEST)
+        varier = self._varier([])
+        return Course(sources, varier, size=12, length=32, kind=NoteLesson, longest=LONGEST)
 
     def for_student(self, taught: list[LabelledText], references: list[LabelledText]) -> Course:
         sources = [
@@ -95,7 +96,8 @@ class NoteMaterial:
             Source(taught, 22, swaps=0.5, may_be_wrong=True),
             *self._small_sources(1.4),
         ]
-        return Course(sources, self._varier(references), 64, 100, NoteLesson, 3 * LONGEST)
+        varier = self._varier(references)
+        return Course(sources, varier, size=64, length=100, kind=NoteLesson, longest=3 * LONGEST)
 
     def _small_sources(self, scale: float) -> list[Source]:
         data, chance = self.references.data, random.Random(0)
@@ -110,7 +112,7 @@ class NoteMaterial:
         ]
         topics = [word for own in entries for word in re.findall("[A-Z][a-z]{4,}", own.text)]
         others += (SUBHEADINGS + [heading for heading, _ in lookalikes[:100]]) * 5
-        sources = [
+        sources = [  # texts, share, swaps, may_be_wrong
             (read_templates(data.folder / "records/note-templates.jsonl.gz"), 4, 1.0, True),
             (measured.without(read_footnotes(labelled / "mpilhlt-footnotes")), 1.5, 0.3, True),
             (read_sentences_of_decisions(labelled / "german-ler.jsonl.gz"), 2.5, 0.3, True),

@@ -34,15 +34,15 @@ class NoteVarier:
                 text = text or (self._full(chance) if is_full else self._short(chance))
                 text = text.rstrip(".,; ") + "." * (note.text[end - 1] == ".")
                 note = spliced(note, start, end, marked(text, "FULL" if is_full else "SHORT"))
-        is_stopped = note.text.endswith(".")
-        return (
-            spliced(note, len(note.text) - 1, len(note.text), "")
-            if is_stopped and chance.random() < 0.15
-            else note
-        )
+        if note.text.endswith(".") and chance.random() < 0.15:
+            return spliced(note, len(note.text) - 1, len(note.text), "")
+        return note
+
+    def _draw(self, chance: random.Random) -> LabelledText:
+        return chance.choice(chance.choice(self.full))
 
     def _full(self, chance: random.Random) -> str:
-        reference = chance.choice(chance.choice(self.full))
+        reference = self._draw(chance)
         reference = self.varier.with_other_values(reference, chance)
         key_end = max((end for _, end, label in reference.marks if label == "LABEL"), default=0)
         links = [reference.text[a:b] for a, b, label in reference.marks if label == "URL"]
@@ -55,14 +55,16 @@ class NoteVarier:
 
     def _unsigned(self, is_full: bool, chance: random.Random) -> str:
         """News without authors, where only a semicolon parts a bare title from the next."""
-        drawn = (chance.choice(chance.choice(self.full)) for _ in range(60))
+        drawn = (self._draw(chance) for _ in range(60))
         text = next(filter(None, map(_from_quote, drawn)), "")
+        if is_full:
+            return text
         title = _QUOTED.match(text)
-        return text if is_full else title[1] + title[2] if title else ""
+        return title[1] + title[2] if title else ""
 
     def _linked(self, is_full: bool, chance: random.Random) -> str:
-        """A body or a title, and its link."""
-        drawn = [chance.choice(chance.choice(self.full)) for _ in range(60 * is_full)]
+        """A body or a title, and its link. Empty for a short citation."""
+        drawn = [self._draw(chance) for _ in range(60 * is_full)]
         name, link = (
             next(
                 (own.text[a:b] for own in drawn for a, b, label in own.marks if label in kinds), ""
@@ -73,7 +75,7 @@ class NoteVarier:
 
     def _short(self, chance: random.Random) -> str:
         if chance.random() < 0.25:
-            return _shortened(chance.choice(chance.choice(self.full)), chance) or "Ibid."
+            return _shortened(self._draw(chance), chance) or "Ibid."
         text = chance.choice(self.short)
         name = _CAPITALISED.match(text)
         if name and not _POINTERS.match(text) and chance.random() < 0.6:

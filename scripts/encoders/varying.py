@@ -62,8 +62,8 @@ class Varier:
     def __call__(self, text: LabelledText, chance: random.Random, swaps: float) -> LabelledText:
         """`swaps` is how often a reference has some of its values replaced."""
         changes = (
-            (self.with_other_values, swaps), (_with_other_numbers, swaps), (_reprinted, 0.03),
-            (in_legal_style, 0.06),
+            (self.with_other_values, swaps), (_with_other_numbers, swaps),
+            (_with_rare_name_form, 0.03), (in_legal_style, 0.06),
             (_with_degree, 0.025), (_with_suffix, 0.015), (_with_repeat, 0.03),
             (self._with_name_in_title, 0.025), (_with_original_year, 0.04), (_with_medium, 0.03),
             (self._with_tail, 0.06), (_with_identifiers, 0.04), (_with_key, 0.07),
@@ -93,19 +93,20 @@ class Varier:
         return text
 
     def _with_middle_name(self, text: LabelledText, chance: random.Random) -> LabelledText:
-        """In English it is often like a family name."""
+        """In English, a middle name often looks like a family name."""
         if not _ENGLISH.search(text.text):
             return text
         for start, end, label in sorted(text.marks, reverse=True):
             if label == "GIVEN" and chance.random() < 0.5:
                 given = text.text[start:end]
-                middle = chance.choice(self.people)[chance.random() < 0.5].split()[-1]
+                other_family, other_given = chance.choice(self.people)
+                middle = (other_given if chance.random() < 0.5 else other_family).split()[-1]
                 if given[-1] == "." or not given.isupper():
                     text = spliced(text, start, end, f"{given} {middle}")
         return text
 
     def _with_reprint(self, text: LabelledText, chance: random.Random) -> LabelledText:
-        """Nothing in it is a field."""
+        """Such as "(Ndr. Bonn 1990)" after the year. Its place and year are no fields."""
         start, end, label = max(text.marks, default=Mark(0, 0, ""))
         if label != "YEAR" or not _YEAR.fullmatch(text.text, start, end):
             return text
@@ -123,6 +124,7 @@ class Varier:
 def _sort_of(text: LabelledText, mark: Mark) -> tuple:
     """Values of one sort can stand in each other's place."""
     value = text.text[mark.start : mark.end]
+    # 0 for Latin, 1 for Greek to Arabic, and 2 for all later scripts of Unicode.
     script = min(ord(max(filter(str.isalpha, value), default="a")) // 0x370, 2)
     if mark.label in ("FAMILY", "GIVEN"):
         is_initials = mark.label == "GIVEN" and not _WHOLE_NAME.search(value)
@@ -222,7 +224,7 @@ def _printed(form: str, role: str, parts: dict[str, str]) -> LabelledText:
     return marked(joined(pieces), role)
 
 
-def _reprinted(text: LabelledText, chance: random.Random) -> LabelledText:
+def _with_rare_name_form(text: LabelledText, chance: random.Random) -> LabelledText:
     """In forms that few styles of the CSL project have."""
     form = chance.choice(["FAMILY (GIVEN)", "FAMILY (GIVEN)", "FAMILY GIVEN"])
     case = chance.choice([str.upper, str])
@@ -297,10 +299,8 @@ def _with_key(text: LabelledText, chance: random.Random) -> LabelledText:
         families = [text.text[a:b] for a, b, label in text.marks if label == "FAMILY"] or [word]
         year = next((text.text[a:b] for a, b, label in text.marks if label == "YEAR"), year)
         names = chance.choice([families[0], ", ".join(families[:2]), f"{families[0]} et al."])
-        key, forms = (
-            f"{names} {year}",
-            [("", closing) for closing in ("", "", " =", " :", ":", " –")],
-        )
+        key = f"{names} {year}"
+        forms = [("", closing) for closing in ("", "", " =", " :", ":", " –")]
     opening, closing = chance.choice(forms)
     return spliced(text, 0, 0, joined([opening, marked(key, "LABEL"), closing, " "]))
 

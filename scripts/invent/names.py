@@ -40,21 +40,17 @@ class NameStyle:
         if first == "Wolf":  # With commas, these would look like any title of one word.
             between, last = between.replace(",", ";"), last.replace(",", ";")
         capitals = "WOLF" in first or chance.random() < 0.08
-        if (
-            capitals and "." in first and chance.random() < 0.5
-        ):  # Small capitals are read as capitals.
-            last = last.upper()
+        if capitals and "." in first and chance.random() < 0.5:
+            last = last.upper()  # Small capitals are read as capitals.
         return cls(first, later or first, between, last or between, capitals)
 
     def direct(self) -> "NameStyle":
         """As many styles print editors: with the given names first."""
-        form = (
-            "Anna Wolf"
-            if "Anna" in self.first
-            else "A. B. Wolf"
-            if "." in self.first
-            else self.first
-        )
+        form = self.first
+        if "Anna" in form:
+            form = "Anna Wolf"
+        elif "." in form:
+            form = "A. B. Wolf"
         return replace(self, first=form, later=form)
 
     def print(

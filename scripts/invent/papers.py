@@ -116,11 +116,10 @@ def invent_paper(
     notes: int,
     style: Style | None = None,
 ) -> Manuscript:
-    style, listed = (
-        (style, print_list(stock, chance, style, references))
-        if style
-        else invent_list(stock, chance, references)
-    )
+    if style:
+        listed = print_list(stock, chance, style, references)
+    else:
+        style, listed = invent_list(stock, chance, references)
     language, note_style = style.language, choose_note_style(chance, style.language)
     back_heading, pattern = chance.choice([("", "")] * 6 + list(_BACK_MATTER[language].items()))
     return Manuscript(
@@ -131,7 +130,7 @@ def invent_paper(
             invent_paragraph(stock, chance, language, chance.randint(1, 6))
             for _ in range(paragraphs)
         ],
-        notes=[invent_note(stock, chance, note_style).text for _ in range(notes)],
+        notes=[invent_note(stock, chance, note_style) for _ in range(notes)],
         heading=chance.choice(_HEADINGS[language]) if listed and chance.random() < 0.8 else "",
         label=chance.choice(LABELS),
         references=[reference.text for reference in listed],

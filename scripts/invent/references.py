@@ -8,7 +8,6 @@ from dataclasses import replace
 from scripts.invent.stock import Stock
 from scripts.invent.styles import FAMILIES, Style
 from scripts.invent.works import SCRIPTS, in_script, invent_work
-from scripts.marked import joined, marked
 from spacy_authx.records.labelled import LabelledText, Mark
 
 _SHARES = {
@@ -24,7 +23,7 @@ _DASHES = ["———", "—", "–", "---", "______", "——"]
 _SIGNALS = {
     "de": ["", "", "", "Vgl. ", "Vgl. ", "Siehe ", "Dazu ausführlich ", "So auch ", "Vgl. hierzu etwa ",
            "Zum Folgenden vgl. ", "Anders ", "Zit. nach ", "Grundlegend: ", "Ein Überblick findet sich bei ",
- "Die Zahlen sind entnommen aus: ", "Dies zeigt die Studie von ", "Der Text ist abgedruckt in: ", "Vgl. auch ", "Vgl. dazu "],
+           "Die Zahlen sind entnommen aus: ", "Dies zeigt die Studie von ", "Der Text ist abgedruckt in: ", "Vgl. auch ", "Vgl. dazu "],
     "en": ["", "", "", "See ", "See also ", "Cf. ", "See, for example, ", "Compare ", "Quoted in ",
            "For an overview, see ", "This is argued by ", "The figures are from "],
 }  # fmt: skip
@@ -97,8 +96,8 @@ def choose_note_style(chance: random.Random, language: str) -> Style:
     return Style.choose(chance.choice(names), chance)
 
 
-def invent_note(stock: Stock, chance: random.Random, style: Style) -> LabelledText:
-    """Commentary and citations, with a CITATION mark around each full one."""
+def invent_note(stock: Stock, chance: random.Random, style: Style) -> str:
+    """Commentary and citations, full and short."""
     language = style.language
 
     def remark() -> str:
@@ -106,8 +105,8 @@ def invent_note(stock: Stock, chance: random.Random, style: Style) -> LabelledTe
 
     roll = chance.random()
     if roll < 0.15:
-        return LabelledText(remark())
-    pieces: list[str | LabelledText] = [remark() + " "] if roll < 0.3 else []
+        return remark()
+    pieces = [remark() + " "] if roll < 0.3 else []
     pieces.append(chance.choice(_SIGNALS[language]))
     size = chance.choice([1, 1, 1, 2, 2, 3])
     for number in range(size):
@@ -123,11 +122,10 @@ def invent_note(stock: Stock, chance: random.Random, style: Style) -> LabelledTe
         else:
             repeated = style.repeat_word(chance).lower() if number and chance.random() < 0.2 else ""
             text = style.print(work, chance, repeated).text
-        text = text.removesuffix(".")
-        pieces.append(text if is_short else marked(text, "CITATION"))
+        pieces.append(text.removesuffix("."))
         if not is_short and chance.random() < 0.08:
             pieces.append(", " + remark()[0].lower() + remark()[1:].removesuffix("."))
         pieces.append("." if number == size - 1 else chance.choice(_LINKS[language]))
     if chance.random() < 0.15:
         pieces.append(" " + remark())
-    return joined(pieces)
+    return "".join(pieces)

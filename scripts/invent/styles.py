@@ -14,6 +14,7 @@ from scripts.invent.names import NameStyle
 from scripts.invent.works import Work
 from scripts.marked import joined, marked
 from spacy_authx.records.labelled import LabelledText
+from spacy_authx.training.corpora.excite import BASIC_LABELS
 
 
 class Family(NamedTuple):
@@ -117,18 +118,10 @@ FAMILIES = {
         "{T} // {C} / Под ред. {E}. {L}, {Y}. С. {P}.", "{T}. {L}: {U}, {Y}.",
     ),
 }  # fmt: skip
-# Every occurrence of these is marked.
-_MARKED = frozenset(
-    """AUTHOR EDITOR CORPORATE YEAR TITLE CONTAINER VOLUME ISSUE PAGES PUBLISHER PLACE DOI
-    URL""".split()
-)
-_FIELDS = dict(
-    zip(
-        "YTCVIPULDW",
-        "YEAR TITLE CONTAINER VOLUME ISSUE PAGES PUBLISHER PLACE DOI URL".split(),
-        strict=True,
-    )
-)
+_FIELDS = {
+    "Y": "YEAR", "T": "TITLE", "C": "CONTAINER", "V": "VOLUME", "I": "ISSUE", "P": "PAGES",
+    "U": "PUBLISHER", "L": "PLACE", "D": "DOI", "W": "URL",
+}  # fmt: skip
 _EDITED = {
     "de": ["Hrsg.", "Hrsg.", "Hg.", "Hgg.", "eds."],
     "en": ["Eds.", "eds.", "Ed.", "ed.", "eds", "editors"],
@@ -242,4 +235,4 @@ def _filled(template: str, values: dict[str, str | LabelledText]) -> LabelledTex
             pieces.append(part.removeprefix("."))
         else:
             pieces.append(part)
-    return replace(joined(pieces), complete=_MARKED)
+    return replace(joined(pieces), complete=BASIC_LABELS)

@@ -46,9 +46,8 @@ def invent_person(stock: Stock, chance: random.Random) -> Person:
     if roll < 0.3:
         family = other
     elif roll < 0.42:
-        family = family[: max(len(family) // 2, 2)].rstrip(" -'’") + other[
-            len(other) // 2 :
-        ].lower().replace(" ", "")
+        head, tail = family[: max(len(family) // 2, 2)], other[len(other) // 2 :]
+        family = head.rstrip(" -'’") + tail.lower().replace(" ", "")
     elif roll < 0.49:
         family += chance.choice(["-", "-", "-", "-", " ", " ", " ", " zu "]) + other
     elif roll < 0.505:
@@ -75,10 +74,8 @@ def invent_work(stock: Stock, chance: random.Random, language: str) -> Work:
         return tuple(invent_person(stock, chance) for _ in range(chance.choice(sizes)))
 
     kind = chance.choices(["article", "chapter", "book", "edited", "web"], [36, 25, 25, 7, 7])[0]
-    authors, editors = (
-        people([1, 1, 1, 1, 2, 2, 2, 3, 3, 4, 5, 7]),
-        people([1, 1, 1, 2, 2, 2, 3, 3, 4, 6]),
-    )
+    authors = people([1, 1, 1, 1, 2, 2, 2, 3, 3, 4, 5, 7])
+    editors = people([1, 1, 1, 2, 2, 2, 3, 3, 4, 6])
     body, roll = chance.choice(stock.bodies[language]), chance.random()
     if chance.random() < 0.25:
         letters = "".join(word[0] for word in body.split() if word[0].isupper())
@@ -86,9 +83,10 @@ def invent_work(stock: Stock, chance: random.Random, language: str) -> Work:
             [f"{body} ({letters})", f"{letters} ({body})", f"{body} e. V.", letters + "F"]
         )
     if roll < (0.5 if kind == "web" else 0.12 if kind in ("book", "edited") else 0.02):
-        authors, editors = (
-            (authors, (body,)) if kind in ("chapter", "edited") else ((body,), editors)
-        )
+        if kind in ("chapter", "edited"):
+            editors = (body,)
+        else:
+            authors = (body,)
     elif roll > 0.985:
         authors += (body,)
     title = chance.choice(stock.titles[language])

@@ -6,9 +6,8 @@
 import re
 from typing import Any
 
+from scripts.corpora.wild import Item
 from spacy_authx.records.reference import WORK_TYPES
-
-Item = dict[str, Any]  # a text and its citations, as in the corpus `wild`
 
 _NAMES = {"a": "AUTHOR", "e": "EDITOR", "tr": "TRANSLATOR", "ca": "CONTAINER_AUTHOR"}
 _LABELS = _NAMES | {

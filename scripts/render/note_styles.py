@@ -19,6 +19,7 @@ def render_notes(shelf: Shelf, styles: list[Style], per_style: int) -> Iterator[
     chance, drawn = random.Random(0), []
     for style in styles:
         works = [shelf.draw(style.locale[:2]) for _ in range(per_style)]
+        # Above 130, so that a locator differs from the record's volume and other small numbers.
         places = (chance.choice([{}, {"locator": str(chance.randint(131, 600))}]) for _ in works)
         drawn.append(
             [(kind, own | place) for (kind, own), place in zip(works, places, strict=True)]

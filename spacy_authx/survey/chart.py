@@ -86,9 +86,10 @@ def _fill(
             for split in range(start + 1, stop):
                 for a in range(len(parents)):
                     left = items[start, split, a]
-                    for b in range(len(parents) if left[0] > -np.inf else 0):
-                        right, step = symbols[split, stop, children[b]], following[a, b]
-                        _add(own[b], left[0] + step + right[0], left[1] + step + right[1])
+                    if left[0] > -np.inf:
+                        for b in range(len(parents)):
+                            right, step = symbols[split, stop, children[b]], following[a, b]
+                            _add(own[b], left[0] + step + right[0], left[1] + step + right[1])
             top = -np.inf
             for a in range(len(parents)):
                 if parents[a] == root and start > 0:

@@ -16,7 +16,7 @@ from .lessons import Batch, Lessons
 from .span_tagger import Span, apart
 from .systems import require_scikit_learn, span_system
 
-COST = 0.1
+COST = 0.1  # the SVMs' C
 RECALL = 4  # how many false finds a miss of the second level costs
 STEEPNESS = 3  # from a margin to log odds
 

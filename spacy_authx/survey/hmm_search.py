@@ -88,7 +88,7 @@ def _states(structure: Structure, lessons: Lessons) -> tuple[np.ndarray, np.ndar
         for number, (kind, length) in enumerate(structure)
         for place in range(length)
         for label in np.flatnonzero((facts & f.PERSON > 0) == (kind == "target"))
-        # Only a target's last place repeats, so only a first one that is also last goes on.
+        # A target's first place begins a name, and later ones continue it. A lone one does both.
         if kind != "target" or facts[label] & (f.CONTINUES if place else f.BEGINS) or length == 1
     ]
     string, place, shown = np.array(rows).T
@@ -103,7 +103,7 @@ def _states(structure: Structure, lessons: Lessons) -> tuple[np.ndarray, np.ndar
 
 
 def _trained(structure: Structure, lessons: Lessons, model: Model) -> Tagger:
-    """Baum-Welch. The labels leave open which string a token is in; chance sets twins apart."""
+    """Baum-Welch. Labels leave open which string a token is in. A random start breaks ties."""
     shown, legal = _states(structure, lessons)
     slots, allowed = hmms.slots_of(lessons), lessons.labels[:, None] == shown
     weights = lessons.chance.normal(0, 0.3, (len(lessons.index), len(shown)))

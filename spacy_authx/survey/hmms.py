@@ -36,7 +36,7 @@ def steps_between(states: np.ndarray, offsets: np.ndarray, n_states: int) -> np.
 def expected_counts(
     lessons: Lessons, weights: np.ndarray, steps: np.ndarray, allowed: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The two kinds of count above, where each token is only `allowed` some states."""
+    """As `emitted_by` and `steps_between`, where each token is only `allowed` some states."""
     with np.errstate(divide="ignore"):
         scores, transitions = weights[lessons.rows].sum(axis=1), np.log(steps)
     lattice = Lattice(scores, transitions, lessons.tokens.offsets, np.arange(len(steps) - 1))

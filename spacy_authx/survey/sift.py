@@ -92,8 +92,10 @@ def trees_of(lessons: Lessons) -> Iterator[Tree]:
         nodes = []
         while at < last:
             stop, category = units.get(at, (at + 1, 0))
-            symbol = n_tags + ENTITIES.index(category) if category else None
-            nodes.append(Tree(symbol, leaves[at:stop], category) if symbol else leaves[at])
+            if category:
+                nodes.append(Tree(n_tags + ENTITIES.index(category), leaves[at:stop], category))
+            else:
+                nodes.append(leaves[at])
             at = stop
         for symbol, relation in enumerate(RELATIONS, n_tags + len(ENTITIES)):
             nodes = _related(nodes, symbol, relation)

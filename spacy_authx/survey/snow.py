@@ -27,7 +27,7 @@ TASK = Task((*ROLES, "TITLE", "CONTAINER"), _FEATURES)
 KINDS = {"person": (relations.PERSON, 6), "given": (f.GIVEN, 4), "work": (relations.WORK, 40)}
 PASSING = 0.02  # the probability with which a fragment passes the filter
 MAX_WRONG = 400_000  # fragments that a filter learns from
-AT_ONCE = 100_000
+AT_ONCE = 100_000  # fragments that are filtered together
 
 
 def build_snow(joint: bool = True) -> Model:

@@ -48,6 +48,7 @@ def _epoch(rows: np.ndarray, classes: np.ndarray, order: np.ndarray, weights: np
             for slot in range(rows.shape[1]):
                 activation += weights[rows[n, slot], node] / rows.shape[1]
             is_own = classes[n] == node
-            if activation < 1 + MARGIN if is_own else activation > 1 - MARGIN:
+            is_mistake = (activation < 1 + MARGIN) if is_own else (activation > 1 - MARGIN)
+            if is_mistake:
                 for slot in range(rows.shape[1]):
                     weights[rows[n, slot], node] *= RATE if is_own else 1 / RATE

@@ -27,7 +27,7 @@ LEAST_DISPUTED = 0.05
 MOST_PERSONS_LOST = 0.02
 # An encoder has seen far more references than a model of features alone, and would never yield.
 ENCODER_FIRMNESS = 0.1
-NEW_LABELS_UNLIKELINESS = 3.0
+NEW_LABELS_UNLIKELINESS = 3.0  # the first penalty on each transition with a new label
 
 
 def widened(
@@ -71,7 +71,7 @@ def _with_categories(scheme: Scheme, labeller: Labeller, marked: int) -> tuple[S
 
 
 def why_names_cannot_teach(disputed: np.ndarray, matched: np.ndarray) -> str | None:
-    """See `DistantSupervision.defer_to_model`."""
+    """None if they can. The arguments are what `DistantSupervision.defer_to_model` returns."""
     n_disputed, n_matched = disputed.sum(), matched.sum()
     if n_matched < MIN_MATCHES:
         return (

@@ -26,9 +26,8 @@ def judge(
     """The matches that count, and the verdict on each token."""
     matches = evidence.clean_matches() if settings.matches == "clean" else evidence.all_matches()
     match, token, is_given = matches.members()
-    adjoining = np.isin(matches.starts, matches.stops) & ~np.isin(
-        matches.starts, evidence.tokens.offsets
-    )
+    begins_text = np.isin(matches.starts, evidence.tokens.offsets)
+    adjoining = np.isin(matches.starts, matches.stops) & ~begins_text
     facts = f.PERSON | np.where(is_given, f.GIVEN, f.FAMILY)
     begins = np.where(adjoining, f.ADJOINING, f.APART)[match]
     facts |= np.where(token == matches.starts[match], begins, f.CONTINUES)
@@ -39,7 +38,7 @@ def judge(
         verdicts[(verdicts == UNMATCHED) & evidence.may_be_name()] = ABSTAINS
         # IOB1 marks a name only if it follows another, which is unknown after an abstention.
         if any(label.facts & f.BEGINS == f.ADJOINING for label in scheme.labels):
-            inner = matches.starts[~np.isin(matches.starts, evidence.tokens.offsets)]
+            inner = matches.starts[~begins_text]
             verdicts[inner[verdicts[inner - 1] == ABSTAINS]] = ABSTAINS
     return matches, verdicts
 

@@ -41,14 +41,15 @@ class Evidence:
             self.tokens.signs_after & ~signs.STOP == signs.SPACE
         )
         glued &= self._initials | (self.tokens.signs_after == signs.SPACE)
-        cut_off = glued[self._before[starts]] & (self._before[starts] < starts)
+        before = self._before[starts]
+        has_before = before < starts
+        cut_off = glued[before] & has_before
         cut_off |= (self.tokens.signs_after[lasts] == signs.SPACE) & self._words[self._after[lasts]]
         # Nor is "Cameron G." in "Thies, Cameron G.".
         bare = (matches.given_starts > starts) & (
             self.tokens.signs_before[matches.given_starts] == signs.SPACE
         )
-        after_word = self._words[self._before[starts]] & (self._before[starts] < starts)
-        cut_off |= bare & after_word
+        cut_off |= bare & self._words[before] & has_before
         return matches.select(self.in_name_list[starts] & self.in_name_list[lasts] & ~cut_off)
 
     @cached_property
@@ -64,12 +65,12 @@ class Evidence:
             tokens.starts - tokens.ends[self._before] == len(" / ")
         )
         runs = Runs(self._texts.begins | ends | slashed | ~fitting | ~fitting[self._before])
-        led = self._before[runs.first]
+        lead_in = self._before[runs.first]  # the token before each token's run
         opens = (runs.first - self._texts.first <= 1) & ~(
-            (kinds[led] == Kind.YEAR) | fitting[led] & (led < runs.first)
+            (kinds[lead_in] == Kind.YEAR) | fitting[lead_in] & (lead_in < runs.first)
         )
-        announced = (kinds[led] == Kind.EDITED) | (kinds[self._before[led]] == Kind.EDITED)
-        announced |= (kinds[led] == Kind.IN) & (tokens.signs_before[led] != signs.SPACE)
+        announced = (kinds[lead_in] == Kind.EDITED) | (kinds[self._before[lead_in]] == Kind.EDITED)
+        announced |= (kinds[lead_in] == Kind.IN) & (tokens.signs_before[lead_in] != signs.SPACE)
         announced |= slashed[runs.first]
         return fitting & (opens | announced | (kinds[self._after[runs.last]] == Kind.EDITED))
 

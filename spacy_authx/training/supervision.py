@@ -18,6 +18,7 @@ from .token_facts import token_facts
 
 # A corpus is thorough if its marks cover this share of its letters and digits.
 THOROUGH = 0.9
+_BEYOND_NAMES = {*FIELD_LABELS, *MINOR_ROLE_LABELS}
 
 
 def label_term(tagger: Tagger, texts: Sequence[LabelledText], weight: float) -> Likelihood:
@@ -36,22 +37,20 @@ def label_term(tagger: Tagger, texts: Sequence[LabelledText], weight: float) -> 
     report_dropped(
         _impossible(tagger, term, texts), "references whose labels the scheme cannot express"
     )
-    lacking = {*FIELD_LABELS, *MINOR_ROLE_LABELS} - set(f.names_of(tagger.scheme.categories))
+    lacking = _BEYOND_NAMES - set(f.names_of(tagger.scheme.categories))
     unknown = [t.text[m.start : m.end] for t in texts for m in t.marks if m.label in lacking]
     report_dropped(unknown, "gold spans of a field that the base model does not have")
     return term
 
 
 def first_lesson(texts: Sequence[LabelledText]) -> list[LabelledText]:
-    """The texts as if a thorough corpus had none of the fields that only others mark.
+    """The texts for the first steps, in which a thorough corpus is complete in every field.
 
-    Nothing else says that its "S." and "Jg." are no such field, so training has to begin there.
-    Empty if that would change nothing.
+    Otherwise nothing teaches that its unmarked "S." and "Jg." are none of the fields that only
+    other corpora mark. Empty if that would change nothing.
     """
-    fields = {label for text in texts for label in text.complete} & {
-        *FIELD_LABELS,
-        *MINOR_ROLE_LABELS,
-    }
+    fields = {label for text in texts for label in text.complete} & _BEYOND_NAMES
+    # A corpus is known by the labels that are complete in it.
     marked, total = Counter[frozenset[str]](), Counter[frozenset[str]]()
     for text in texts:
         if text.complete and not fields <= text.complete:

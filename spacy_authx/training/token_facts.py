@@ -1,4 +1,4 @@
-"""Marks on characters to facts about tokens."""
+"""Turn marks on characters into facts: for each token, the bits of all that it may be."""
 
 import re
 from collections.abc import Iterator, Sequence

@@ -33,7 +33,8 @@ from .token_facts import marked_categories
 
 # Where something else teaches too, all constraints together weigh as much as this many references.
 GE_REFERENCES = 500
-MANY_LABELS, FEW_LABELS_WEIGHT = 1000, 20.0
+MANY_LABELS = 1000  # labelled references. With so many, the names no longer lead.
+FEW_LABELS_WEIGHT = 20.0  # of labels that must overrule the names or a base
 # With labels, features are chosen on those and on this many unlabelled references.
 UNLABELLED_SAMPLE = 3000
 FIRST_LESSON_STEPS = 15
@@ -46,7 +47,7 @@ class _Teacher(Enum):
     NAMES = auto()
     NAMES_AND_FEW_LABELS = auto()  # The labels only correct the names' constraints.
     LABELS = auto()  # Constraints are noisy, and must not drown these.
-    BASE = auto()  # The same holds, and it takes weight to overrule a trained model.
+    BASE = auto()  # Constraints must not drown it either, and labels need weight to overrule it.
 
 
 def train(
@@ -59,8 +60,8 @@ def train(
     """The model only names the architecture. Neither it nor the base is changed."""
     if base:
         require_adaptable(base, model)
-    if own_way := attrs_of(model).get("train"):
-        return own_way(corpus, lexicon, model, recipe)
+    if own_trainer := attrs_of(model).get("train"):  # as the systems of `survey` have
+        return own_trainer(corpus, lexicon, model, recipe)
     labelled = [text for text in corpus if recipe.label_weight and text.is_labelled]
     uses_names = recipe.ge_weight or recipe.match_weight
     unlabelled = _unlabelled_sequences(corpus, recipe) if uses_names else []
@@ -162,7 +163,7 @@ def _teacher(labelled: list[LabelledText], unlabelled: list[str], base: Tagger |
 
 
 def _has_fields(labelled: list[LabelledText]) -> bool:
-    """Or anything else that is more than authors."""
+    """Whether anything but authors is marked: editors and bodies count too."""
     firsts = {mark.labels[0] for text in labelled for mark in text.marks}
     return not firsts <= {"AUTHOR", "OTHER", "UNKNOWN", *PART_LABELS}
 
@@ -191,8 +192,8 @@ def _untrained(
     recipe: Recipe,
 ) -> Tagger:
     # A field that nothing marks would be filled at random, so it gets no labels.
-    unmarked = f.from_names(["AUTHOR", "OTHER", "REPEATED_AUTHOR", "REPEATED_EDITOR"])
-    scheme = SCHEMES[recipe.scheme].only(marked_categories(labelled) | unmarked)
+    always = f.from_names(["AUTHOR", "OTHER", "REPEATED_AUTHOR", "REPEATED_EDITOR"])
+    scheme = SCHEMES[recipe.scheme].only(marked_categories(labelled) | always)
     templates = recipe.features
     if isinstance(templates, str):
         templates = FEATURE_SETS[templates]

@@ -15,7 +15,7 @@ _LABELS = {
     "editor": "EDITOR|CORPORATE", "other": "PLACE|OTHER", "identifier": "DOI|URL|OTHER",
 }  # fmt: skip
 # Every occurrence of these is marked. Any other field may be in "other", or have no mark.
-_MARKED = frozenset(
+BASIC_LABELS = frozenset(
     """AUTHOR EDITOR CORPORATE YEAR TITLE CONTAINER VOLUME ISSUE PAGES PUBLISHER PLACE DOI
     URL""".split()
 )
@@ -45,7 +45,7 @@ def parse_markup(markup: str) -> LabelledText:
     text, marks, is_balanced = _read_tags(markup)
     marks = _by_our_conventions(marks, len(text))
     if is_balanced and _persons_are_whole(text, marks):
-        return LabelledText(text.strip(), tuple(marks), _MARKED)
+        return LabelledText(text.strip(), tuple(marks), BASIC_LABELS)
     # Keep the fields, and leave the authors and all that is unmarked unknown.
     kept = (mark for mark in marks if mark.label not in ("AUTHOR", "FAMILY", "GIVEN"))
     return LabelledText(text.strip(), tuple(kept))

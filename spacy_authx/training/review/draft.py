@@ -65,7 +65,10 @@ def span_label(mark: Mark) -> str:
 
 @dataclass(frozen=True)
 class Draft:
-    """Its wholes are disjoint, and reach as far as the record's spans do."""
+    """A mark is a whole (a name or a field), or a part of a person (such as the family name).
+
+    Wholes are disjoint, and reach as far as the record's spans do.
+    """
 
     text: str
     marks: tuple[Mark, ...]

@@ -44,10 +44,8 @@ def cleared(tagger: Tagger, draft: Draft, new: Mark) -> Draft:
         for own in ([w for w in words if w[0] < new.start], [w for w in words if w[1] > new.end]):
             if not own:
                 continue
-            rest, pattern = (
-                Mark(own[0][0], own[-1][1], old.label),
-                pattern_of(own, draft.parts(old)),
-            )
+            rest = Mark(own[0][0], own[-1][1], old.label)
+            pattern = pattern_of(own, draft.parts(old))
             is_kept = _is_a_name(own, pattern) if is_person(old) else _is_apart(draft, rest, new)
             if is_person(old) and not (has_both_parts(pattern) and pattern[0] in "FG"):
                 pattern = as_read(tagger, draft.text, own)
@@ -98,12 +96,15 @@ def _reparted(draft: Draft, person: Mark, pattern: Pattern) -> Draft:
 
 
 def _is_a_name(words: list[Range], pattern: Pattern) -> bool:
-    """One given name is none, and nor are initials."""
+    """A single given name is no person, and nor are bare initials."""
     return "F" in pattern or (len(words) > 1 and any(end - start > 1 for start, end in words))
 
 
 def _is_apart(draft: Draft, rest: Mark, new: Mark) -> bool:
-    """The same label draws a mark's ends anew, unless it picks one of "Bonn/Wien"."""
+    """Whether the rest of a cut mark is a value of its own.
+
+    If the new mark has the same label, it only corrects the old one's ends, except in "Bonn/Wien".
+    """
     gap = draft.text[min(rest.end, new.end) : max(rest.start, new.start)]
     may_be_several = rest.label in _SEVERAL or is_name(rest)
     return rest.label != new.label or (may_be_several and any(sign in gap for sign in "/;,&"))

@@ -39,7 +39,8 @@ def parts_of(words: list[Range], pattern: Pattern) -> list[Mark]:
 
 def as_recorded(text: str, words: list[Range], name: Name) -> Pattern:
     """A record holds a name's parts, but not where they are printed."""
-    found = pattern_of(words, name_parts(text, words[0][0], words[-1][1], _bare(name.given)))
+    given = name.given and name.given.rstrip(".")
+    found = pattern_of(words, name_parts(text, words[0][0], words[-1][1], given))
     values = {"F": name.family, "S": name.suffix, "G": name.given}
     pattern = ""
     for (start, end), letter in zip(words, found, strict=True):
@@ -51,7 +52,8 @@ def as_recorded(text: str, words: list[Range], name: Name) -> Pattern:
 def as_read(tagger: Tagger, text: str, words: list[Range]) -> Pattern:
     """The model's best reading of these words as one person."""
     start, end = words[0][0], words[-1][1]
-    printed = text[start : end + (text[end : end + 1] == "." and end - words[-1][0] <= 2)]
+    ends_in_initial = text[end : end + 1] == "." and end - words[-1][0] <= 2
+    printed = text[start : end + ends_in_initial]
     tokens, lattice, *_ = tagger.analyse([_SETTING.format(printed)])
     starts, ends = tokens.spans()
     facts = np.where(starts < end - start, f.PERSON | f.CONTINUES, f.ANY_CATEGORY & ~f.PERSON)
@@ -92,7 +94,3 @@ def _sound(pattern: Pattern) -> Pattern:
         given, family, rest = pattern.partition("F")
         return given + family + rest.replace("G", "F")
     return re.sub("G.*G", lambda found: found[0].replace("F", "G"), pattern)
-
-
-def _bare(given: str | None) -> str | None:
-    return given and given.rstrip(".")

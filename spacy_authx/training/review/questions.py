@@ -31,6 +31,7 @@ class Questions:
                 self._after.setdefault(first, second)
 
     def after(self, answers: Iterable[Task]) -> Question | None:
+        """First the texts that splits and joins have made, and then the most doubtful."""
         before, after = ChainMap({}, self._before), ChainMap({}, self._after)
         answered, made = set(), list[str]()
         for task in answers:
@@ -38,7 +39,7 @@ class Questions:
             answered.add(text)
             made = [*task.instead, *(own for own in made if own not in (text, *task.instead))]
             if task.instead:
-                # Both texts of a join name the same one.
+                # Both texts of a join name its result, which must not follow itself.
                 middle = [own for own in task.instead if own != before.get(text)]
                 for first, second in pairwise([before.get(text, ""), *middle, after.get(text, "")]):
                     before[second], after[first] = first, second

@@ -54,7 +54,10 @@ def _revise_fields(reference: Reference, old: Draft, new: Draft, chosen: Mark | 
 
 
 def _fields(reference: Reference, draft: Draft, chosen: Mark | None = None) -> Reference:
-    """What the marks give. Of a field's several marks, the one that gives its value goes on to."""
+    """The fields that the marks give.
+
+    Of a field's several marks, `chosen` wins, then one with the record's value, then the first.
+    """
     given = Reference(draft.text)
     for mark in filter(is_field, draft.marks):
         name, value = mark.label.lower(), value_of(draft, mark)

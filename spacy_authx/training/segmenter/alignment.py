@@ -11,7 +11,7 @@ import numpy as np
 from ...features.lines import Lines
 
 _LETTER = re.compile(r"[^\W_]")
-GRAM = 10
+GRAM = 10  # letters in each piece by which a damaged string is looked for
 SLACK = 600  # letters of running heads and notes that may interrupt a string
 
 
@@ -40,6 +40,7 @@ class Aligner:
         ]
         self._line, self._offset = np.array(places, int).reshape(-1, 2).T
         self._sizes = np.bincount(self._line)
+        # The paper's letters. Those that are taken become spaces, so that no offset moves.
         self._free = _letters("".join(document.text[offset] for _, offset in places))
 
     def take(self, text: str, *, last: bool) -> Found | None:
@@ -60,6 +61,7 @@ class Aligner:
         return Found(lines, start, self._offset[final] + 1, start - self._starts[lines[0]] < 9)
 
     def _nearly(self, wanted: str, last: bool) -> np.ndarray:
+        """The letters that match, around the place that most of its pieces vote for."""
         votes: Counter[int] = Counter()
         for offset in range(0, len(wanted) - GRAM + 1, GRAM // 2):
             places = re.finditer(re.escape(wanted[offset : offset + GRAM]), self._free)

@@ -1,4 +1,4 @@
-"""Fit the taggers of lines."""
+"""Fit the taggers of lines: two passes over a paper, and one for a line by itself."""
 
 from collections.abc import Sequence
 

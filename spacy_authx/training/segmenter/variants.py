@@ -71,9 +71,8 @@ def excerpts(
             yield from_rows(rows[firsts[at] : stop][:40])
         for _ in range(count * 3):
             at = chance.randrange(len(rows))
-            prose = rows[
-                at : at
-                + (chance.choice([1, 1, 1, 2]) if len(rows[at][0]) > 120 else chance.randint(2, 9))
-            ]
+            is_paragraph = len(rows[at][0]) > 120
+            size = chance.choice([1, 1, 1, 2]) if is_paragraph else chance.randint(2, 9)
+            prose = rows[at : at + size]
             if all(allowed == OTHER for _, allowed in prose):
                 yield from_rows(prose)
