@@ -20,9 +20,10 @@ _OF_FORMAT_1 = {
 
 
 def attrs_of(model: Model) -> dict[str, Any]:
-    """Its "settings" and "config". One that the usual trainer cannot teach has a "train" too.
+    """The Thinc attrs that describe an architecture: its "settings" and "config".
 
-    One that is no chain has a "restore", which makes a tagger of what was stored.
+    A model that the usual trainer cannot teach has a "train" function too. One that is no chain
+    has a "restore" function, which makes a tagger of what was stored.
     """
     return model.attrs if "restore" in model.attrs else chain_layer(model).attrs
 

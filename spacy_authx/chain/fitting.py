@@ -16,7 +16,7 @@ from .objectives import PooledExpectation, Term
 
 # Convergence is judged over this many steps, because single steps of L-BFGS vary widely.
 PATIENCE = 5
-# A guess at how the loss curves along a weight, from how often its feature occurs.
+# A guess at how the loss curves along a weight: CURVATURE * (its feature's count) ** POWER.
 CURVATURE, POWER = 0.03, 0.75
 # In adapting, how firmly each earlier occurrence of a feature holds its weights.
 FIRMNESS = 0.5

@@ -64,7 +64,10 @@ class Labeller:
         return wider
 
     def with_labels(self, legal: np.ndarray, unlikeliness: float) -> "Labeller":
-        """A copy with further labels after its own, of a model with one column for each label."""
+        """A copy with further labels after its own. Their transitions start at -`unlikeliness`.
+
+        The model must have one column of weights for each label.
+        """
         wider, n = Labeller.untrained(self.model, legal, self.index.keys), len(self.legal) - 1
         get_param(wider.model, "W")[:, :n] = get_param(self.model, "W")
         own, transitions = np.r_[:n, -1], get_param(wider.model, "T")

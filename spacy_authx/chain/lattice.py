@@ -43,7 +43,7 @@ class Lattice:
         self._least = least
 
     def pruned(self, least: float) -> "Lattice":
-        """For decoding: without the states whose marginals are below `least`, which are most.
+        """For decoding: without the many states whose marginals are below `least`.
 
         The best path stays the same, if it is more probable than that.
         """
@@ -208,7 +208,7 @@ class Lattice:
 
 @lru_cache(8)
 def _exponentiated(transitions: bytes, dtype: np.dtype, size: int) -> tuple[np.ndarray, np.ndarray]:
-    """And transposed. For one short text, this would take longer than the sweeps."""
+    """exp(transitions) and its transpose. Cached: for a short text, it outlasts the sweeps."""
     step = np.exp(np.frombuffer(transitions, dtype).reshape(size, size), dtype=np.float64)
     return step, step.T.copy()
 

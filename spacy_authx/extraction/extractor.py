@@ -71,7 +71,7 @@ class Extractor:
         return extractions
 
     def parse_list(self, parts: Iterable[Document]) -> Iterator[Reference]:
-        """Of one text with a reference on each line. Only one part is in memory at a time."""
+        """Parse a text with a reference on each line, with one part in memory at a time."""
         tagged = (own for found in _in_pages(parts) for own in self._tagged([found]))
         for reference in inheriting(tagged):
             _drop_doubtful(reference, self.min_confidence)
@@ -93,14 +93,15 @@ def _in_pages(parts: Iterable[Document]) -> Iterator[Segmentation]:
     n_pages = 0
     for part in parts:
         found = one_for_each_line(part)
-        for passage in found.passages if n_pages else ():
-            passage.page = n_pages + (passage.page or 1)
+        if n_pages:
+            for passage in found.passages:
+                passage.page = n_pages + (passage.page or 1)
         n_pages += part.n_pages
         yield found
 
 
 def _emphasised(found: Segmentation) -> Iterator[Ranges]:
-    """For each passage, in its own text. The fonts of lists add nothing to their punctuation."""
+    """Each passage's emphasised ranges. Lists get none, since their punctuation says as much."""
     ranges = found.document.set_in(Style.EMPHASISED) if found.document else []
     for passage in found.passages:
         if not ranges or passage.origin == "list":
@@ -112,7 +113,9 @@ def _emphasised(found: Segmentation) -> Iterator[Ranges]:
 
 
 def _drop_doubtful(reference: Reference, min_confidence: float) -> None:
-    for _, names in reference.roles() if min_confidence else ():
+    if not min_confidence:
+        return
+    for _, names in reference.roles():
         doubtful = {name.span for name in names if (name.confidence or 0) < min_confidence}
         names[:] = [name for name in names if (name.confidence or 0) >= min_confidence]
         reference.spans = [span for span in reference.spans if span[:2] not in doubtful]

@@ -27,7 +27,7 @@ class ModelFiles(NamedTuple):
 
 
 def choose_model(name: str | PathLike | None) -> Model:
-    """From what a user has typed. A folder of that name is "./large"."""
+    """From what a user has typed. "large" is the packaged model, and "./large" a folder."""
     if name == "large":
         return "large"
     return locate_pipeline(name) if name else None

@@ -13,7 +13,9 @@ from .tagging.tagger import Tagger
 
 # Several paths can give one reading. The search for n readings looks at this many for each.
 PATHS_PER_READING = 8
-_of_the_work = attrgetter("title", "container", "series", "doi", "url", "arxiv", "isbn", "pmid")
+_identifying_fields = attrgetter(
+    "title", "container", "series", "doi", "url", "arxiv", "isbn", "pmid"
+)
 
 
 def parse(
@@ -34,7 +36,7 @@ def parse_lazily(
         ):
             reference = _record(tagger, text, stretches, work_type)
             # However sure the model is of a lone number, that is no record of a work.
-            is_empty = knows_titles and not any(_of_the_work(reference))
+            is_empty = knows_titles and not any(_identifying_fields(reference))
             reference.confidence = 0.0 if is_empty else confidence
             if n_best:
                 reference.readings = _readings(tagger, reference, paths, n_best)

@@ -6,7 +6,7 @@ from operator import itemgetter
 
 from ..records.reference import Origin
 
-_HERE = itemgetter(0)
+_OWN_OFFSET = itemgetter(0)
 
 
 @dataclass(slots=True)
@@ -43,11 +43,12 @@ class Passage:
     def excerpt(self, start: int, end: int) -> "Passage":
         first, last = self.locate(start, end)
         within = slice(
-            bisect_right(self.anchors, start, key=_HERE), bisect_left(self.anchors, end, key=_HERE)
+            bisect_right(self.anchors, start, key=_OWN_OFFSET),
+            bisect_left(self.anchors, end, key=_OWN_OFFSET),
         )
         anchors = [(0, first), *((here - start, there) for here, there in self.anchors[within])]
         return replace(self, text=self.text[start:end], anchors=anchors, end=last)
 
     def _source_offset(self, offset: int) -> int:
-        here, there = self.anchors[bisect_right(self.anchors, offset, key=_HERE) - 1]
+        here, there = self.anchors[bisect_right(self.anchors, offset, key=_OWN_OFFSET) - 1]
         return there + offset - here

@@ -62,7 +62,7 @@ def _edges(lines: np.ndarray) -> list[Edge]:
 
 def _page_numbers(edges: list[Edge], lines: np.ndarray, texts: list[str]) -> list[int]:
     """A number alone on the outermost line, or one that keeps in step with the page."""
-    found, offsets = [], set[tuple[int, int]]()
+    found, offsets = [], set[tuple[int, int]]()  # (line, its number less that of its page)
     for page, _, (outermost, *inner) in edges:
         for n in (outermost, *inner[:2]):
             if alone := _NUMBER_ALONE.fullmatch(texts[n]):

@@ -46,7 +46,7 @@ def _raw_stream(source: Path | bytes) -> Any:
 
 
 def sha256_of(source: Path | bytes) -> str | None:
-    """Of the bytes as they are stored. None if they cannot be read, or are past all reason."""
+    """Of the bytes as they are stored. None if they cannot be read, or exceed `MAX_HASHED`."""
     digest = hashlib.sha256()
     with suppress(ReadError, OSError):
         if isinstance(source, Path) and source.stat().st_size > MAX_HASHED:

@@ -15,7 +15,7 @@ _HIDDEN = (".", "~$")
 def files_in(path: Path, suffixes: Collection[str] | None = None) -> list[Path]:
     """The path itself or, below a folder, the visible files that end in one of the suffixes.
 
-    A folder that cannot be listed is among them, so that reading it fails in the open.
+    A folder that cannot be listed is among them, so that the failure to read it is reported.
     """
     if not path.is_dir():
         return [path]

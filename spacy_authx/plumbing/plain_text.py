@@ -39,7 +39,7 @@ def read_text(path: Path) -> str:
 
 
 def decode(content: bytes) -> str:
-    """Plain text, and no web page."""
+    """Like `decode_any`, but a web page is refused."""
     text = decode_any(content)
     if WEB_PAGE.match(text[:4096]) or _WEB_ARCHIVE.match(text[:4096]):
         message = (
@@ -85,7 +85,7 @@ def _mended_utf8(content: bytes) -> str | None:
 
 
 def ascii_in(head: bytes) -> str:
-    """Signs that are all ASCII can be found in this, whatever the encoding."""
+    """Only the ASCII characters, so that a pattern can be sought whatever the encoding."""
     return head.decode("ascii", "ignore").replace("\0", "")
 
 

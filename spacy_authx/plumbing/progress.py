@@ -10,7 +10,7 @@ LOG_SECONDS = 5
 
 @contextmanager
 def progress(title: str, total: int, *, logged: bool) -> Iterator[Callable[[str], None]]:
-    """Call what this yields after each step, with a note to show. Only `logged` ones reach logs."""
+    """Call what this yields after each step, with a note. Off a terminal, only `logged` prints."""
     if sys.stderr.isatty():
         from rich import progress as bars
         from rich.console import Console

@@ -116,7 +116,7 @@ def require_apart(output: Path | None, inputs: Iterable[Path]) -> None:
 
 
 def require_no_answers(output: Path | None) -> None:
-    """Reviewed labels are a person's work. A long job asks before it begins."""
+    """Refuse to overwrite reviewed labels. A long job calls this early, so as to fail early."""
     if not output or not output.is_file():
         return
     with output.open("rb") as stream:

@@ -18,7 +18,8 @@ _WIDE = {
 
 def pieces_of(stream: BinaryIO, size: int | None = None) -> Iterator[str]:
     """Each ends with a line or, where the lines are longer than a piece, with a comma."""
-    content = stream.read(size := size or PIECE)
+    size = size or PIECE
+    content = stream.read(size)
     mark = next(filter(content.startswith, _WIDE), b"")
     ends = [sign.encode(_WIDE.get(mark, "ascii")) for sign in "\n\r,"]
     if not mark and b"\n\0" in content:  # It may be wide, and nothing says where it can be cut.

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from typing import TypeVar
 
 Item = TypeVar("Item")
-MAX_THREADS = 4  # Each holds a chunk in memory, and Python's share does not spread.
+MAX_THREADS = 4  # More gain little, as Python code runs in turn, and each holds a chunk.
 
 
 def available_cores() -> int:

@@ -34,7 +34,7 @@ def to_line(result: Result) -> bytes:
 
 
 def line_pieces(result: Result, references: Iterator[Reference]) -> Iterator[bytes]:
-    """With these references in place of its own. Only a few are in memory at a time."""
+    """The result's line, with these references in place of its own. Few are held at a time."""
     head = {
         "source": result.source,
         "folder": result.folder,
@@ -200,10 +200,10 @@ def _place_names(reference: Reference) -> None:
             if not name.inherited
         ]
         # A record that came without spans has some once it is corrected.
-        are_few = 0 < len(waiting[label]) < sum(key == label for key, _ in keyed)
+        lacks_spans = 0 < len(waiting[label]) < sum(key == label for key, _ in keyed)
         for key, name in keyed:
             spans = waiting.get(key)
-            if spans and (not are_few or _is_printed(name, reference.text[slice(*spans[0])])):
+            if spans and (not lacks_spans or _is_printed(name, reference.text[slice(*spans[0])])):
                 name.span = spans.popleft()
 
 

@@ -1,4 +1,4 @@
-"""A reference and its names. The rows of `Reference` are the one table of fields."""
+"""A reference and its names. `FIELDS` is derived from the attributes of `Reference`."""
 
 import dataclasses
 from collections.abc import Iterator

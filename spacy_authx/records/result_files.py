@@ -20,7 +20,7 @@ def read_results(path: Path) -> Iterator[Result]:
 def read_file(
     file: Path, content: Path | bytes | None = None, *, may_be_torn: bool = False
 ) -> Iterator[Result]:
-    """A torn line is a last one that a kill or a full disk has cut.
+    """With `may_be_torn`, a last line that a kill or a full disk has cut short is passed over.
 
     A pipe or an upload has its `content`, and `file` only names it.
     """

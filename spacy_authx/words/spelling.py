@@ -6,9 +6,10 @@ from functools import cache
 
 from anyascii import anyascii
 
-# It stays, so that several phrases can be spelled at once.
+# `spelled` keeps this character, so that several phrases can be spelled in one call.
 SEPARATOR = "\x1f"
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
+# A table for `bytes.translate`: letters to lower case, and signs to spaces.
 _SMALL = bytes(
     code if chr(code) == SEPARATOR else ord(chr(code).lower()) if chr(code).isalnum() else 32
     for code in range(128)

@@ -18,11 +18,12 @@ from ..resolving.works import words_of
 from ..tagging.tagger import Tagger
 from .cues import INSTITUTION
 
+# The made-up references, as what stands before a piece and after it.
 _ALONE = "", " (2001): A title. London."
 _AMONG_OTHERS = "Ann B. Lee, ", ", and Tom Fox. 2001. A title. London."
 _AMONG_INVERTED = "Lee, Ann; ", "; Fox, Tom (2001): A title. London."
-SURE = 0.6  # of a person whom the lexicon does not know
-COMMON = 20  # bearers of a given name
+SURE_PERSON = 0.6  # the confidence that a name needs if the lexicon does not know it
+COMMON_GIVEN = 20  # A given name is common from this many bearers on.
 MAX_WORDS = 6
 MAX_LINE = 1000  # characters
 
@@ -133,7 +134,7 @@ def readings_of(pieces: Sequence[str], tagger: Tagger) -> list[Reading]:
 def _is_person(
     reading: Reading, has_company: bool, tagger: Tagger, vouched: Collection[str]
 ) -> bool:
-    name, is_sure = reading.name, reading.confidence >= SURE
+    name, is_sure = reading.name, reading.confidence >= SURE_PERSON
     if not name or not name.given:
         return False
     if all(word in vouched for word in words_of(name.family)):
@@ -142,8 +143,8 @@ def _is_person(
     if "," in reading.piece:  # A town and its country are printed so too.
         return bool(as_given > as_family)
     if reading.is_body:
-        return as_given >= COMMON and (has_company or not is_sure)
-    return is_sure or (as_given > as_family and (has_company or as_given >= COMMON))
+        return as_given >= COMMON_GIVEN and (has_company or not is_sure)
+    return is_sure or (as_given > as_family and (has_company or as_given >= COMMON_GIVEN))
 
 
 def bare(name: Name) -> Name:

@@ -16,7 +16,7 @@ ROWS_WITHOUT_PAGES = 60
 SAME_SIZE = 0.04  # Sizes that differ by less than this share are one.
 LARGE = 1.08  # Type is larger than another from this many times its size.
 TIGHT_LEADING, MAX_LEADING = 1.5, 2.0  # ems between the baselines of a note, and of any block
-# It stands for a raised number, so that notes and affiliations are called in one way.
+# A call is the raised sign that points to a note or an affiliation. This stands for all of them.
 CALL = "*"
 _PLACE = ["start", "end", "left", "right", "baseline", "size", "page_height"]
 
@@ -70,7 +70,7 @@ class Front:
             yield self._pages[number]
 
     def _rows(self, lines: np.ndarray) -> list[Row]:
-        """A full page may draw its title last."""
+        """The first lines, and later ones in large type: a full page may draw its title last."""
         later = lines[self._max_rows :]
         large = later[later["size"] > LARGE * self.body_size][: self._max_rows]
         places = np.concatenate([lines[: self._max_rows], large])[_PLACE].tolist()

@@ -20,13 +20,13 @@ from .titles import Heading, byline_beside, heading_of, tidied
 
 PAGES_WITH_SUGGESTION = 2
 MAX_AUTHORS = 5000
-SURE = 0.5  # of a suggested citation that the page does not confirm
+SURE = 0.5  # the confidence that a suggested citation needs if the page does not confirm it
 INNER_TITLE = 0.6  # The title within is at least this share of the size of that on a cover.
 FULL_PAGE = 900  # characters of prose, which no title page has
 
 
 def identify(document: Document) -> Paper | None:
-    """The packaged tagger reads for every model, since another may know no titles."""
+    """Always with the packaged tagger, since a user's model may know no titles."""
     tagger, front = Tagger.packaged(), Front(document)
     paper = _stated(document.metadata, tagger)
     heading, blocks = _title_page(front, tagger)

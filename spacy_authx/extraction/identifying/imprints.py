@@ -43,7 +43,7 @@ _DATE_ALONE = re.compile(
 _BEGINS_IMPRINT = re.compile("(?i)©|copyright")
 _REST_OF_DOI = re.compile(r"\d+[./_-]\w")
 _DOI_LINE = re.compile(r"(?i)\bdoi\b|^10\.\d{4}")
-MAX_ROW = 220
+MAX_ROW = 220  # characters
 
 
 def own_rows(blocks: list[Block], title: list[Block]) -> list[Row]:
@@ -121,7 +121,8 @@ def _dois(rows: list[Row], front: Front) -> Iterator[str]:
             is_broken = row.text.endswith(("/", "-", "_")) or (
                 row.text.endswith(".") and any(own.text[0].isdigit() for own in following)
             )
-            if is_broken and following:
-                yield from filter(None, [whole_doi(row.text + following[0].text)])
-            elif not is_broken and (doi := whole_doi(front.joined([row]))):
+            if is_broken and not following:
+                continue
+            printed = row.text + following[0].text if is_broken else front.joined([row])
+            if doi := whole_doi(printed):
                 yield doi

@@ -18,7 +18,8 @@ JUST_BELOW = 3.7  # ems between two blocks
 MAX_TITLE, MAX_TITLE_ROWS = 330, 8
 SHORT = 100  # characters
 MIN_CONTENTS = 5  # rows that end in a page number
-HEADLINE = 1.3  # times the heading of a table of contents: a newsletter's first title, beside it
+# Type this many times as large as the heading of a table of contents is a headline beside it.
+HEADLINE = 1.3
 _RUNS_ON = re.compile(
     r"(?i:[,:–—-]|\b(?:and|und|of|for|für|the|der|die|das|des|in|im|on|to|from|von|zur?|de|la))$"
 )
@@ -91,7 +92,7 @@ def blocks_of(page: list[Row], front: Front, tagger: Tagger) -> list[Block]:
 
 
 def _table_of_contents(page: list[Row]) -> set[Row]:
-    """It is full of titles and authors. A page that continues one has no heading."""
+    """Its rows, which look like titles and bylines. A page that continues one has no heading."""
     entries = [n for n, row in enumerate(page) if cues.ENTRY_OF_CONTENTS.search(row.text[-40:])]
     for n, row in enumerate(page):
         if cues.CONTENTS.fullmatch(row.text):
@@ -103,7 +104,7 @@ def _table_of_contents(page: list[Row]) -> set[Row]:
 
 
 def _is_more_prose(row: Row, block: Block) -> bool:
-    """Most rows are, and need not be searched for cues."""
+    """Whether it carries on a block too long for a title. Most rows do, and so need no search."""
     last = block.rows[-1]
     is_prose = block.kind in (Kind.PHRASE, Kind.TEXT) and len(block.rows) > 1
     is_next = is_prose and row.follows(last) and row.shares_column_with(last)

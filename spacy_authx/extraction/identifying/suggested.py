@@ -80,7 +80,9 @@ def _checked(reference: Reference, start: int, end: int, front: Front) -> Sugges
 
 def _paragraph(rows: list[Row], front: Front) -> list[Row]:
     taken = rows[:1]
-    for row in rows[1 : 1 if front.has_paragraphs else MAX_ROWS]:
+    if front.has_paragraphs:  # Each row is a whole one.
+        return taken
+    for row in rows[1:MAX_ROWS]:
         is_close = abs(row.ems_below(taken[-1])) < MAX_LEADING and row.has_size_of(taken[-1])
         if not is_close or _BEYOND.match(row.text):
             break

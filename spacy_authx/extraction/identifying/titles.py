@@ -22,9 +22,10 @@ IN_PROPERTIES = 0.6
 BY_WORDS = {0: -2, 1: -0.7, 2: -0.25}
 LIKE_A_SECTION = -0.7
 LIKE_AN_AFFILIATION = -0.3
-IN_THE_HEAD, HEAD = -0.4, 0.075  # which is this share of the page
+IN_THE_HEAD = -0.4
 AFTER_TEXT, AFTER_PLAIN_TEXT = -0.3, -1.0
-ENOUGH = 0.3
+MIN_SCORE = 0.3
+HEAD = 0.075  # the share of a page that its running head takes
 MAX_BETWEEN = 4  # blocks between a title and its byline
 LARGEST_SUBTITLE = 1.1  # times its title
 MAX_ALIKE = 3  # titles with bylines, of one size. More are a table of contents.
@@ -47,7 +48,7 @@ def heading_of(blocks: list[Block], front: Front) -> Heading | None:
         for n, block in enumerate(blocks)
         if block.kind == Kind.PHRASE and not _is_fragment(block)
     }
-    if not scores or scores[best := max(scores, key=scores.__getitem__)] < ENOUGH:
+    if not scores or scores[best := max(scores, key=scores.__getitem__)] < MIN_SCORE:
         return None
     if _are_contents(blocks, blocks[best]) or _are_imprint(blocks, blocks[best], front):
         return None
@@ -170,13 +171,11 @@ def _are_contents(blocks: list[Block], title: Block) -> bool:
         for block, byline in pairwise(shown)
         if (block.kind, byline.kind) == (Kind.PHRASE, Kind.BYLINE) and _n_words(block) > 4
     ]
-    return (
-        sum(
-            block.rows[0].has_size_of(title.rows[0]) or bool(re.search(r" \d+$", byline.text))
-            for block, byline in entries
-        )
-        > MAX_ALIKE
+    n_alike = sum(
+        block.rows[0].has_size_of(title.rows[0]) or bool(re.search(r" \d+$", byline.text))
+        for block, byline in entries
     )
+    return n_alike > MAX_ALIKE
 
 
 def _are_imprint(blocks: list[Block], title: Block, front: Front) -> bool:

@@ -40,15 +40,15 @@ def field_span(text: str, start: int, end: int) -> tuple[int, int]:
 def with_brackets(text: str, start: int, end: int) -> tuple[int, int]:
     """Take in a bracket beside the words if its partner is among them, as in "Dupont (Jean)"."""
     before, after = text[start - 1 : start], text[end : end + 1]
-    if after in _OPENING and text.count(_OPENING[after], start, end) > text.count(
-        after, start, end
-    ):
+    if after in _OPENING and _outnumbers(text[start:end], _OPENING[after], after):
         end += 1
-    if before in _CLOSING and text.count(_CLOSING[before], start, end) > text.count(
-        before, start, end
-    ):
+    if before in _CLOSING and _outnumbers(text[start:end], _CLOSING[before], before):
         start -= 1
     return start, end
+
+
+def _outnumbers(words: str, bracket: str, partner: str) -> bool:
+    return words.count(bracket) > words.count(partner)
 
 
 def _is_abbreviated(words: str) -> bool:

@@ -25,7 +25,9 @@ def repeated_words(reference: Reference) -> dict[str, Span]:
     }
     if any(name.span for name in heirs.values()):  # They have not been resolved yet.
         return {role: name.span for role, name in heirs.items() if name.span}
-    roles = list(heirs)[bool(LEADING_DASHES.match(reference.text)) :]
+    roles = list(heirs)
+    if LEADING_DASHES.match(reference.text):  # The dashes stand for the first role's names.
+        roles = roles[1:]
     words = _unmarked_repeats(reference) if roles else []
     if len(words) == len(roles):
         return dict(zip(roles, words, strict=True))
@@ -34,7 +36,7 @@ def repeated_words(reference: Reference) -> dict[str, Span]:
 
 
 def role_at(reference: Reference, word: Span) -> str:
-    """That of a "ders." there, by what stands around it."""
+    """The role of a "ders." there, judged by what stands around it."""
     if EDITED.match(reference.text[word[1] :].lstrip(".,: ")):
         return "editor"
     follows_title = any(end <= word[0] and label == "TITLE" for _, end, label in reference.spans)
@@ -43,7 +45,7 @@ def role_at(reference: Reference, word: Span) -> str:
 
 def inherit_at(reference: Reference, role: str, word: Span, previous: Reference | None) -> bool:
     """Let this word or dash stand for names in a role's list. False if there are none."""
-    names, earlier = _list(reference, role), _source(reference, role, previous)
+    names, earlier = _names_in_role(reference, role), _source(reference, role, previous)
     if not earlier.names:
         return False
     names[:] = [name for name in names if not name.inherited]
@@ -55,8 +57,8 @@ def inherit_at(reference: Reference, role: str, word: Span, previous: Reference 
 
 
 def disinherit(reference: Reference, role: str, is_cut_short: bool) -> None:
-    """`is_cut_short` says so of the names that remain."""
-    names = _list(reference, role)
+    """Drop a role's inherited names. `is_cut_short` is whether an "et al." follows the rest."""
+    names = _names_in_role(reference, role)
     if any(name.inherited for name in names):
         names[:] = [name for name in names if not name.inherited]
         reference.set_cut_short(names, is_cut_short)
@@ -68,7 +70,10 @@ def follow(
     old_previous: Reference | None,
     previous: Reference | None,
 ) -> None:
-    """Where `old` stood for names of its own or of `old_previous`, stand for what those are now."""
+    """Update the inherited names of `reference` after a correction.
+
+    `old` and `old_previous` are `reference` and `previous` as they were before it.
+    """
     for role, names in reference.roles():
         was, now = _source(old, role, old_previous), _source(reference, role, previous)
         if _printed(was.names) == _printed(now.names) and was.is_cut_short == now.is_cut_short:
@@ -84,11 +89,11 @@ def follow(
                 at = names.index(heirs[0])
                 disinherit(reference, role, reference.is_cut_short(names) and not was.is_cut_short)
                 insert_inherited(reference, names, at, now, heirs[0].confidence or 1.0)
-        elif not heirs and not was.names and (word := _waiting(reference, role, previous)):
+        elif not heirs and not was.names and (word := _unresolved_word(reference, role, previous)):
             inherit_at(reference, role, word, previous)
 
 
-def _waiting(reference: Reference, role: str, previous: Reference | None) -> Span | None:
+def _unresolved_word(reference: Reference, role: str, previous: Reference | None) -> Span | None:
     """A word or dash that has stood for nobody, since there were no names before it."""
     words = _unmarked_repeats(reference)
     dashes = LEADING_DASHES.match(reference.text)
@@ -116,7 +121,7 @@ def _source(reference: Reference, role: str, previous: Reference | None) -> Earl
     return earlier_in(reference if is_own else previous)
 
 
-def _list(reference: Reference, role: str) -> list[Name]:
+def _names_in_role(reference: Reference, role: str) -> list[Name]:
     return dict(reference.roles())[role]
 
 

@@ -29,7 +29,7 @@ def inherit(entries: Iterable[Reference]) -> None:
 
 
 def inheriting(entries: Iterable[Reference]) -> Iterator[Reference]:
-    """Each comes once the next has taken its names, so the caller is free to change it."""
+    """`inherit`, lazily. Each entry comes once the next has its names, so it may be changed."""
     previous, bulleted = None, False
     for reference in entries:
         has_dash = bool(LEADING_DASHES.match(reference.text))

@@ -14,7 +14,10 @@ _LONGEST_ABBREVIATION = max(map(len, _ABBREVIATIONS))
 
 
 def persons_among(text: str, words: list[Word]) -> list[list[Word]]:
-    """Usually one. If both parts come twice, a particle divides the given names, or it is two."""
+    """Usually one person. If family and given names each come twice, it is two.
+
+    That is unless what divides the given names is in lower case, and so only a particle.
+    """
     turns = [n for n in range(1, len(words)) if words[n][2] != words[n - 1][2]]
     parts = [words[n][2] for n in (0, *turns)]
     if parts not in ([f.FAMILY, f.GIVEN] * 2, [f.GIVEN, f.FAMILY] * 2):

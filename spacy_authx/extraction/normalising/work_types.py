@@ -11,7 +11,7 @@ _PARTIES = re.compile(r"[^,(\[]+ (?:v|vs|c|gegen)\.? \D+?(?=,? [(\[]?\d|, |\.?$)
 
 
 def set_type(reference: Reference, work_type: WorkType) -> None:
-    """Of a model that has learned the types."""
+    """Set a type that the model predicted. An undivided work gets its title and year by rule."""
     reference.type = work_type
     if work_type in UNDIVIDED and all(label == "LABEL" for _, _, label in reference.spans):
         start = reference.spans[-1][1] if reference.spans else 0
@@ -22,7 +22,7 @@ def set_type(reference: Reference, work_type: WorkType) -> None:
 
 
 def infer_type(reference: Reference) -> None:
-    """A model without an encoder has not learned them, but its fields tell three apart."""
+    """A model without an encoder predicts no type, but its fields tell three types apart."""
     reference.type = _type_by_fields(reference)
     if reference.type == "book" and not reference.title and not reference.authors:
         # An edited volume that is cited whole.

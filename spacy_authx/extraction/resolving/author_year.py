@@ -49,7 +49,7 @@ class AuthorYear:
                 yield Pointer(names[0].start, end, work, locator_in(date))
 
     def _names_before(self, date: re.Match[str], earliest: int) -> list[Word]:
-        """None, unless they make a citation with the year."""
+        """Empty, unless they make a citation with the year."""
         prose = self._prose
         link = _BEFORE_YEAR.search(prose.text, max(earliest, date.start() - 24), date.start())
         words = prose.name_like(earliest, link.start()) if link else []
@@ -106,9 +106,9 @@ class AuthorYear:
         if text[start - 1 : start] != "(" or text[end : end + 1] != ")":
             return
         for word in self._prose.words_backwards(start - REACH, start):
-            work = word.printed[0].isupper() and self._work(
-                [word], date, (date["letters"] or "")[:1]
-            )
+            if not word.printed[0].isupper():
+                continue
+            work = self._work([word], date, (date["letters"] or "")[:1])
             if work and work.leading and work.leading[0].family:
                 yield Pointer(start - 1, end + 1, work, locator_in(date))
                 return

@@ -23,6 +23,7 @@ class Fit:
 
     @cached_property
     def names(self) -> list[str]:
+        """The citation's words that are names of the work. The others are the `rest`."""
         names = self.work.names | self.work.first if self.work.leading else set()
         return [
             word for word in self.short.words if word in names or word.removesuffix("s") in names
@@ -61,12 +62,12 @@ class Fit:
 
     @property
     def holds(self) -> bool:
+        """Whether the citation can mean the work at all."""
         rest, is_named = self.rest, bool(self.names) or self.has_its_author
         if self.short.years and not self.has_its_year and (self.work.years and self.in_title < 2):
             return False
-        if len(self.short.quoted) >= TELLING_TITLE and self.work.words.issuperset(
-            self.short.quoted
-        ):
+        quoted = self.short.quoted
+        if len(quoted) >= TELLING_TITLE and self.work.words.issuperset(quoted):
             return True
         if self.in_title and self._has_other_number:
             return False
@@ -84,10 +85,12 @@ class Fit:
 
     @property
     def score(self) -> float:
+        """Ranks the works for which the fit `holds`."""
         short, work, rest = self.short, self.work, self.rest
         names_fit = (
-            work.has_many_names if self.short.has_others else len(work.leading) == len(self.names)
+            work.has_many_names if short.has_others else len(work.leading) == len(self.names)
         )
+        initial = (work.leading[0].given or "")[:1] if work.leading else ""
         titled = [word for word in rest if word in work.title]
         return (
             3 * self.is_in_note
@@ -98,14 +101,10 @@ class Fit:
             + bool(titled and titled == work.title[: len(titled)])
             + 0.5 * (bool(titled) and titled == work.title)
             + (len(work.title) > 1 and " ".join(work.title[:TELLING_TITLE]) in " ".join(rest))
-            + 2 * any(year == work.year for year, _ in self.short.years)
+            + 2 * any(year == work.year for year, _ in short.years)
             + 0.5 * len(short.numbers & work.words)
             + 2 * bool(short.volume and short.volume == work.reference.volume)
-            + bool(
-                short.initial
-                and work.leading
-                and (work.leading[0].given or " ")[0] == short.initial
-            )
+            + bool(short.initial and short.initial == initial)
             + (short.has_section and "§" in work.reference.text)
         )
 

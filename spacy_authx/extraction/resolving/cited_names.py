@@ -111,9 +111,8 @@ class Prose:
         names = with_particles(words, first)
         opens_clause = self.text[max(names[0].start - 2, 0) : names[0].start].strip()[-1:] in "([;,"
         stands_alone = opens_clause or not is_enclosed or self.has_signal(names[0].start)
-        return (
-            names if is_marked or (stands_alone and words[last].printed not in self._nouns) else []
-        )
+        is_name = is_marked or (stands_alone and words[last].printed not in self._nouns)
+        return names if is_name else []
 
     @cached_property
     def _nouns(self) -> set[str]:

@@ -71,7 +71,9 @@ class Labelled:
 
     def _keyed(self, passage: Passage) -> Iterator[Pointer]:
         has_keys = len(self._by_label) > len(self._numbers)
-        for found in _KEYS.finditer(passage.text) if has_keys else ():
+        if not has_keys:
+            return
+        for found in _KEYS.finditer(passage.text):
             for key in re.split("[,;]", found["keys"].replace(" ", "")):
                 if key in self._by_label or _KEY.fullmatch(key):
                     for work in self._under(key, passage, found.start()):

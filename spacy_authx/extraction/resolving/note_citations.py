@@ -43,7 +43,7 @@ class NoteCitations:
         self._last_cited: dict[int, int] = {}
 
     def follow(self, citations: list[Citation]) -> None:
-        """A second round finds the works that are given in full only after a short citation."""
+        """Give each its `work`. A second call finds those given in full only after a short one."""
         self._last_cited.clear()
         for at, (own, before) in enumerate(zip(citations, [None, *citations], strict=False)):
             is_next = before and not self._cites_between(before.passage, own.passage)

@@ -18,9 +18,8 @@ _JOINT = re.compile(" ?[,–-] ?")
 _RANGE = re.compile(r"(\d{1,5})(?:[a-z]?\]? ?[–—−-]+ ?\[?(\d{1,5}))?")
 # A raised number after these is a power or an index.
 _MEASURE = re.compile(r"(?:(?<![^\W\d_])(?:[^\W\d_]|[kcmµd]m|Chi|chi)|\b10|[–−-]|^)$")
-_CHEMICAL = re.compile(
-    r"[+−⁺]|(?<= \d)[A-Z][a-z]?\b|(?<= \d\d)[A-Z][a-z]?\b"
-)  # a charge, or a mass
+# A raised number before these is a charge or an isotope's mass.
+_CHEMICAL = re.compile(r"[+−⁺]|(?<= \d)[A-Z][a-z]?\b|(?<= \d\d)[A-Z][a-z]?\b")
 _VARIABLE = re.compile(r"(?<![\w.])[^\W\d]$")
 _FORMULA = re.compile(r"(?i:\b(?:eqs?|equations?|gl|gleichung|formula|figs?|step|example))\.? ?$")
 _NAME = re.compile(r"[A-ZÀ-Þ][\w.-]* (?:[a-z]{1,3} )?[A-ZÀ-Þ][\w'’-]+[*,]? ?$|\W\W $")

@@ -28,7 +28,9 @@ def repointed(
     found: dict[int, int] = {}
     latest: dict[bool, int] = {}  # The notes and the running text each have their own "ibid.".
     for n, (mention, place) in enumerate(zip(mentions, _places(mentions), strict=True)):
-        before, latest[bool(mention.note)] = latest.get(bool(mention.note)), n
+        is_in_note = bool(mention.note)
+        before = latest.get(is_in_note)
+        latest[is_in_note] = n
         if n not in loose:
             continue
         if ShortCitation(mention.text).is_same_place:

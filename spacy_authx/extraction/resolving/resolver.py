@@ -78,7 +78,7 @@ class _Resolver:
             own for own in self._citations if own.record or not _overlaps(taken, own.passage)
         ]
         follower = NoteCitations(self._works, self._notes, self._judge)
-        for _ in range(2):
+        for _ in range(2):  # A short citation may come before the full one.
             follower.follow(citations)
         for own in citations:
             yield Mention(

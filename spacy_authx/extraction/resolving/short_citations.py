@@ -40,7 +40,7 @@ class ShortCitation:
         before = text[: pointer.start()] if pointer else ""
         if not before.endswith("(") and (_ENDS_IN_NUMBER.search(before) and "supra" not in text):
             pointer = None
-        self.note = pointer[1] if pointer else None
+        self.note = pointer[1] if pointer else None  # the number of the note that it points to
         if pointer:
             text = f"{text[: pointer.start()]}){text[pointer.end() :]}"
         self.has_section = "§" in text

@@ -65,11 +65,9 @@ class Work:
         self.year = reference.year or next((year for year, _ in dated), None)
         self.letter = next((letter for year, letter in dated if year == self.year and letter), None)
         # A body's report may be cited by the year in its title, and a reprint by its first.
-        others = self.years if not any(name.family for name in self.leading) else set()
-        others = others - {(reference.accessed or "")[:4]} | set(
-            words_of(reference.original_year)[:1]
-        )
-        self.cited_years = {self.year, *others}
+        has_person = any(name.family for name in self.leading)
+        printed = set() if has_person else self.years - {(reference.accessed or "")[:4]}
+        self.cited_years = {self.year, *printed, *words_of(reference.original_year)[:1]}
 
     @cached_property
     def without_pinpoint(self) -> list[str]:

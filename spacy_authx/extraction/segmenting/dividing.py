@@ -18,7 +18,7 @@ _NUMBERED = re.compile(
 )
 _NAME = re.compile(r"(?:\w+ )?[A-ZÀ-Þ][\w'’-]+,? (?:[A-ZÀ-Þ]|\(\d{4})|[A-ZÀ-Þ]\.|[Dd](?:er|ie)s\.")
 SHORTEST_PAIR, LONGEST_WORK = 90, 2000  # characters
-SURE = 0.6  # that a work begins
+SURE = 0.6  # as the probability that a work begins
 
 
 def divide(found: Sequence[Segmentation], finder: Finder) -> None:
@@ -26,7 +26,9 @@ def divide(found: Sequence[Segmentation], finder: Finder) -> None:
         own.passages = [part for entry in own.passages for part in _at_markers(entry)]
     long = [entry.text for own in found for entry in own.guessed() if _may_be_several(entry.text)]
     cuts = dict(zip(long, _beginnings(long, finder), strict=True))
-    for own in found if long else ():
+    if not cuts:
+        return
+    for own in found:
         own.passages = [
             _part(entry, start, end)
             for entry in own.passages
@@ -46,10 +48,8 @@ def _beginnings(texts: list[str], finder: Finder) -> Iterator[list[int]]:
         for text, origin, works in zip(tokens.texts, tokens.text_starts, found, strict=False):
             cuts = [0]
             for start, end, _ in works:
-                is_sure = (
-                    lattice.marginals[tokens.starts.searchsorted(origin + start), BEGINS_FULL]
-                    > SURE
-                )
+                first_token = tokens.starts.searchsorted(origin + start)
+                is_sure = lattice.marginals[first_token, BEGINS_FULL] > SURE
                 is_apart = text[max(start - 4, 0) : start].rstrip(" –—-").endswith((".", ";"))
                 are_dated = YEAR.search(text, cuts[-1], start) and YEAR.search(text, start, end)
                 if is_sure and is_apart and are_dated and _NAME.match(text, start):

@@ -90,13 +90,15 @@ def _with_signs(text: str, earliest: int, start: int, end: int) -> tuple[int, in
         start = opening.start()
     elif start > earliest and text[start - 1] in "([":
         closing = text.find(")" if text[start - 1] == "(" else "]", start, end)
-        start -= closing >= 0 and text.find(text[start - 1], start, closing) < 0
+        if closing >= 0 and text.find(text[start - 1], start, closing) < 0:
+            start -= 1
     while True:
         at = end + text.startswith((".)", ".]"), end)
         sign = _CLOSING.match(text, at)
-        opener = _OPENER_OF.get(sign[0]) if sign else None
-        if not sign or (
-            opener and text.count(opener, start, end) <= text.count(sign[0], start, end)
-        ):
-            return start, end + text.startswith(".", end)
+        if not sign:
+            break
+        opener = _OPENER_OF.get(sign[0])
+        if opener and text.count(opener, start, end) <= text.count(sign[0], start, end):
+            break
         end = sign.end()
+    return start, end + text.startswith(".", end)

@@ -46,14 +46,8 @@ class LineTagger:
         attributes = LineAttributes(lines)
         lattice = self._lattice(attributes, lines.offsets)
         labels = lattice.best_labels()
-        numbering, cut_off = Numbering(lines, labels), _cut_off(attributes, labels)
-        numbering.allowed[cut_off, OTHER] = numbering.allowed[cut_off, INTERRUPTION] = False
-        dashed = _dashed(attributes, lines, labels) & numbering.allowed[:, FIRST]
-        numbering.allowed[dashed, LATER] = False
-        below = _below_list(attributes, labels) & numbering.allowed[:, NOTE_LATER]
-        numbering.allowed[below, :NOTE_FIRST] = False
-        carried = _carried_over(attributes, labels) & numbering.allowed[:, NOTE_LATER]
-        numbering.allowed[carried, :NOTE_LATER] = False
+        numbering = Numbering(lines, labels)
+        _rule_out(numbering.allowed, attributes, lines, labels)
         if not numbering.allowed[np.arange(len(labels)), labels].all():
             labels = lattice.restricted(numbering.allowed).best_labels()
         for document, (start, stop) in zip(lines.documents, pairwise(lines.offsets), strict=True):
@@ -73,6 +67,20 @@ class LineTagger:
         """The first pass's row for each row of the second, which has all its features."""
         rows = self.first.labeller.index.find(self.second.labeller.index.keys)
         return np.append(rows, np.int32(-1))
+
+
+def _rule_out(
+    allowed: np.ndarray, attributes: LineAttributes, lines: Lines, labels: np.ndarray
+) -> None:
+    """Narrow `allowed` where the layout contradicts the model's `labels`."""
+    cut_off = _cut_off(attributes, labels)
+    allowed[cut_off, OTHER] = allowed[cut_off, INTERRUPTION] = False
+    dashed = _dashed(attributes, lines, labels) & allowed[:, FIRST]
+    allowed[dashed, LATER] = False
+    below = _below_list(attributes, labels) & allowed[:, NOTE_LATER]
+    allowed[below, :NOTE_FIRST] = False
+    carried = _carried_over(attributes, labels) & allowed[:, NOTE_LATER]
+    allowed[carried, :NOTE_LATER] = False
 
 
 def _cut_off(attributes: LineAttributes, labels: np.ndarray) -> np.ndarray:

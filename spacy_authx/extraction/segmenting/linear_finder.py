@@ -50,6 +50,5 @@ def _with_short_ones(text: str, found: list[Cited]) -> Iterator[Cited]:
         yield from (Cited(*short.span(), False) for short in _SHORT.finditer(text, done, start))
         own, done = text[start:end], end
         if own:
-            yield Cited(
-                start, end, len(_WORD.findall(own)) >= MIN_WORDS and not _POINTS_BACK.search(own)
-            )
+            is_full = len(_WORD.findall(own)) >= MIN_WORDS and not _POINTS_BACK.search(own)
+            yield Cited(start, end, is_full)

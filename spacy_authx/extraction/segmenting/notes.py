@@ -40,8 +40,9 @@ def add_citations(
                 if note.page in (1, 2) and _CITE_AS.search(note.text, max(start - 40, 0), start):
                     continue
                 is_full = is_full or bool(host_in(note.text[start:end]))
-                if not is_full and note.text[end - 1] == ".":
-                    end -= not _ABBREVIATED.search(note.text, start, end)
+                has_stop = not is_full and note.text[end - 1] == "."
+                if has_stop and not _ABBREVIATED.search(note.text, start, end):
+                    end -= 1  # The stop is the sentence's.
                 citation = note.excerpt(start, end)
                 page = own.document.page_at(citation.start) if own.document else None
                 (own.passages if is_full else own.short).append(replace(citation, page=page))

@@ -43,9 +43,8 @@ class Numbering:
             if following.number > own.number + 1:
                 continue
             if not is_list:
-                self.allowed[between[self._lines.markers[between] != Marker.ASTERISK], first] = (
-                    False
-                )
+                unstarred = between[self._lines.markers[between] != Marker.ASTERISK]
+                self.allowed[unstarred, first] = False
             elif len(between) <= LONGEST_ENTRY:
                 self.allowed[between, FIRST] = self.allowed[between, OTHER] = False
         for own in series:
@@ -59,7 +58,7 @@ class Numbering:
         return lines[~self._is_counted[lines]]
 
     def _end_of(self, first: Numbered, stop: int) -> int:
-        """Of the lines that follow it closely."""
+        """The first line after it that does not follow closely, in the same type."""
         table, stop = self._lines.table, min(stop, first.line + LONGEST_ENTRY)
         for line in range(first.line + 1, stop):
             own, before = table[line], table[line - 1]

@@ -24,20 +24,22 @@ SOUND, UNSOUND = 0.3, 0.7
 
 
 def sift(found: Sequence[Segmentation], finder: Finder) -> None:
-    """A sample of each section is judged, and its last and undated entries; or else all."""
+    """Judge a sample of each section, then its last and undated entries, or all if many fail."""
     by_paper = list(map(_sections, found))
     sections = [entries for own in by_paper for entries in own]
     samples = [entries[:: len(entries) // SAMPLE + 1] for entries in sections]
     failed = _failures((entry for sample in samples for entry in sample), finder)
     suspects: list[Passage] = []
     for entries, sample in zip(sections, samples, strict=True):
-        is_sound = _share(sample, failed) < SOUND
+        is_sound = _share_failed(sample, failed) < SOUND
         suspects += (own for own in entries if not is_sound or not YEAR.search(own.text))
         suspects += entries[-LAST:] if is_sound else ()
     failed |= _failures(suspects, finder)
     dropped = {id(entry) for entries in sections for entry in _dropped(entries, failed)}
     dropped |= {id(entry) for own in by_paper for entry in _strays(own)}
-    for own in found if dropped else ():
+    if not dropped:
+        return
+    for own in found:
         own.passages = [entry for entry in own.passages if id(entry) not in dropped]
         own.sections = [
             own.sections[n] for n in sorted({_section_of(own, e) for e in own.passages})
@@ -54,7 +56,9 @@ def _strays(sections: list[list[Passage]]) -> Iterator[Passage]:
     for entries in sections:
         is_dated = any(YEAR_OR_LINK.search(entry.text) for entry in entries)
         (dated if is_dated else undated).append(entries)
-    for entries in undated if dated else ():
+    if not dated:
+        return
+    for entries in undated:
         gaps = (
             max(own[0].start - entries[-1].end, entries[0].start - own[-1].end) for own in dated
         )
@@ -66,12 +70,12 @@ def _section_of(found: Segmentation, entry: Passage) -> int:
     return bisect_right(found.sections, entry.start, key=itemgetter(0)) - 1
 
 
-def _share(entries: list[Passage], failed: set[str]) -> float:
+def _share_failed(entries: list[Passage], failed: set[str]) -> float:
     return sum(entry.text in failed for entry in entries) / len(entries)
 
 
 def _dropped(entries: list[Passage], failed: set[str]) -> list[Passage]:
-    share = _share(entries, failed)
+    share = _share_failed(entries, failed)
     if share > UNSOUND:
         return entries
     if share >= SOUND:

@@ -108,14 +108,15 @@ class Bert(torch.nn.Module):
                 if len(pieces) + PIECES_OF_WORD > MAX_PIECES:
                     yield _Window([*pieces, closing], [*glued, 0], firsts)
                     pieces, glued, firsts = [opening], [0], []
-                firsts += [len(pieces)] * is_token
+                if is_token:
+                    firsts.append(len(pieces))
                 glued += [is_glued] + [0] * (len(pieces_of[word]) - 1)
                 pieces += pieces_of[word]
             yield _Window([*pieces, closing], [*glued, 0], firsts)
 
 
 def load_bert(folder: str, n_layers: int, n_scores: int) -> Bert:
-    """Without the report that it has more layers than we use."""
+    """Quietly: Transformers would warn of the layers that we leave out."""
     verbosity, had_bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
     logging.set_verbosity_error()
     logging.disable_progress_bar()

@@ -29,7 +29,6 @@ def penalties(tokens: Tokens, emphasised: Sequence[Ranges], scheme: Scheme) -> n
     is_inner = is_later & is_emphasised & follows_emphasis
     of_phrase = scheme.facts & _PHRASES > 0
     goes_on = of_phrase & (scheme.facts & f.BEGINS == 0)
-    lost = np.outer(OVER_EDGE * is_edge, goes_on) + np.outer(
-        WITHIN * is_inner, of_phrase & ~goes_on
-    )
+    begins = of_phrase & ~goes_on
+    lost = np.outer(OVER_EDGE * is_edge, goes_on) + np.outer(WITHIN * is_inner, begins)
     return lost.astype(np.float32)

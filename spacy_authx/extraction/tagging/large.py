@@ -21,7 +21,7 @@ BERT_VARIABLE = "SPACY_AUTHX_BERT"
 BERT_FILES = ["config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json"]
 # On a CPU, BERT reads only the texts of which the small encoder is less sure than this.
 SURE = 0.95
-# So two components of one pipeline share one BERT.
+# By folder and adapter, so that two components of one pipeline share one BERT.
 _loaded: "WeakValueDictionary[tuple[str, bytes], Bert]" = WeakValueDictionary()
 
 

@@ -93,6 +93,7 @@ class Scheme:
 
     @property
     def constrained(self) -> "Scheme":
+        """The scheme that GE constraints are stated in."""
         return self.coarser or self
 
     def only(self, categories: int) -> "Scheme":

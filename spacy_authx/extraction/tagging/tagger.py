@@ -85,11 +85,11 @@ class Tagger:
 
     @property
     def judge(self) -> "Judge | None":
-        """Of short citations, if the model has one of its own."""
+        """A subclass may score short citations itself. With None, the rules in `choosing` do."""
         return None
 
     def require_lattice(self, purpose: str) -> None:
-        """A tagger whose model is no chain raises an error here."""
+        """A subclass whose model is no chain raises an error here."""
 
     def tag(
         self, texts: Sequence[str], emphasised: Sequence[Ranges] = (), n_paths: int = 0
@@ -179,7 +179,7 @@ class Tagger:
     def load(
         cls, source: bytes | Path, lexicon: Lexicon, model: ChainModel | None = None
     ) -> "Tagger":
-        """See `Labeller.from_parts` for the model."""
+        """The weights go into `model` if it has the stored architecture, or into a new one."""
         settings, arrays, version = unpack(source, CONTENT, VERSION)
         lexicon.require_fingerprint(settings["lexicon"])
         featurizer = Featurizer(settings["features"], lexicon, settings["whole_words"])
