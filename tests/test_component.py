@@ -119,6 +119,13 @@ def test_spacy_can_debug_our_configs(config, tmp_path, capsys):
     assert "Config is valid" in printed and "121 training docs" in printed
 
 
+def test_a_single_setting_has_none_below_it(tmp_path):
+    references = write(tmp_path / "a.txt", EXAMPLE)
+    settings = "--set", "seed=1", "--set", "seed.first=2"
+    done = run("train", "--references", references, *settings, "-o", tmp_path / "model", status=1)
+    assert "seed is a single setting" in done.stderr
+
+
 def test_the_model_may_be_an_installed_package(trained, tmp_path, monkeypatch):
     command = "spacy", "package", trained, tmp_path, "--name", "cited", "--build", "none"
     subprocess.run([sys.executable, "-m", *command], check=True, capture_output=True)

@@ -3,7 +3,6 @@
 import configparser
 import json
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -69,14 +68,22 @@ def _config(name: str, paths: dict[str, Any], settings: Sequence[str]) -> Config
         )
     config.setdefault("paths", {}).update({key: value for key, value in paths.items() if value})
     for setting in settings:
-        key, equals, value = setting.partition("=")
-        if not equals:
-            raise AuthxError(f"--set takes NAME=VALUE, not {setting!r}.")
-        *sections, last = f"{_RECIPE}.{key.strip()}".split(".")
-        section = config
-        for part in sections:
-            section = section.setdefault(part, {})
-        section[last] = value
-        with suppress(ValueError):
-            section[last] = json.loads(value)
+        _change_recipe(config, setting)
     return config
+
+
+def _change_recipe(config: Config, setting: str) -> None:
+    """A value that is no JSON is taken as a string."""
+    key, equals, value = setting.partition("=")
+    if not equals:
+        raise AuthxError(f"--set takes NAME=VALUE, not {setting!r}.")
+    *sections, last = f"{_RECIPE}.{key.strip()}".split(".")
+    section = config
+    for part in sections:
+        section = section.setdefault(part, {})
+        if not isinstance(section, dict):
+            raise AuthxError(f"--set cannot change {key.strip()}: {part} is a single setting.")
+    try:
+        section[last] = json.loads(value)
+    except ValueError:
+        section[last] = value
