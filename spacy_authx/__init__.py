@@ -22,7 +22,7 @@ __all__ = [
     "AuthxError", "Index", "Mention", "Name", "Paper", "ReadError", "Reference", "Result",
     "make_doc", "mentions", "parse", "read", "references", "write",
 ]  # fmt: skip
-_HOMES = {
+_NAMES_BY_MODULE = {
     "api": ("parse", "read", "write"),
     "citation_index": ("Index",),
     "errors": ("AuthxError", "ReadError"),
@@ -37,7 +37,8 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> Any:
-    for home, names in _HOMES.items():
+    for module, names in _NAMES_BY_MODULE.items():
         if name in names:
-            return globals().setdefault(name, getattr(import_module(f".{home}", __name__), name))
+            globals()[name] = getattr(import_module(f".{module}", __name__), name)
+            return globals()[name]
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

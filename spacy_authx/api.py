@@ -37,15 +37,19 @@ def parse(
     from .extraction.model_files import choose_model
 
     if not isinstance(texts, str):
-        texts = (
-            list(texts) if isinstance(texts, Iterable) and not isinstance(texts, bytes) else [texts]
-        )
-        if wrong := [type(text).__name__ for text in texts if not isinstance(text, str)]:
-            raise AuthxError(f"Expected a string or strings, not {wrong[0]}.")
+        texts = _checked_strings(texts)
     extractor = Job(choose_model(model), "references", bert=bert).extractor()
     if isinstance(texts, str):
         return extractor.extract([document_from_text(texts)])[0].references
     return extractor.parse_each(texts)
+
+
+def _checked_strings(texts: Any) -> list[str]:
+    items = list(texts) if isinstance(texts, Iterable) and not isinstance(texts, bytes) else [texts]
+    for item in items:
+        if not isinstance(item, str):
+            raise AuthxError(f"Expected a string or strings, not {type(item).__name__}.")
+    return items
 
 
 def read(path: str | PathLike | bytes, *, lang: str = "xx", **options: Any) -> DocumentInput:
@@ -93,11 +97,12 @@ def _as_results(items: Iterable[Any]) -> Iterator[Result]:
             yield item if isinstance(item, Result) else result_of(item, f"doc {number}")
 
 
-def result_of(doc: Doc, unnamed: str) -> Result:
+def result_of(doc: Doc, default_source: str) -> Result:
+    """A Doc that `read` did not make has no file name, and is called `default_source`."""
     found, unread = references(doc), list(doc.user_data.get(UNREAD_PAGES, ()))
     cited = [] if has_lost_mentions(doc) else mentions(doc)
     n_pages = text_of(doc).count("\f") if unread else 0
-    result = Result.of(doc.user_data.get(SOURCE, unnamed), found, cited, unread, n_pages)
+    result = Result.of(doc.user_data.get(SOURCE, default_source), found, cited, unread, n_pages)
     result.sha256, result.sketch = doc.user_data.get(SHA256), doc.user_data.get(SKETCH)
     result.paper = paper_of(doc)
     return result

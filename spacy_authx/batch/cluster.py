@@ -17,11 +17,11 @@ EMPTY_SECONDS = 30
 # Files are sent ahead for at least this many threads, since more may join.
 MIN_SIZE = 4
 
-_thread = threading.local()
+_thread = threading.local()  # Each of Dask's threads keeps one `Worker`.
 
 
 class Cluster:
-    """Has the methods of `Pool`."""
+    """Takes the place of a `Pool`, with `size`, `submit`, `outcome` and `close`."""
 
     def __init__(self, address: str) -> None:
         try:
@@ -35,7 +35,9 @@ class Cluster:
             raise AuthxError(
                 f"No Dask scheduler answers at {address} ({error}). Check the address."
             ) from None
-        self._address, self._checked, self._patience = address, set[str](), 0.0
+        self._address = address
+        self._checked: set[str] = set()  # the workers that are known to have our release
+        self._seconds_per_file = 0.0
         self._executor = self._client.get_executor(pure=False)
         try:
             self.size = max(self._check_workers(), MIN_SIZE)
@@ -45,17 +47,17 @@ class Cluster:
 
     def submit(self, job: Job, source: Source) -> Future[Outcome]:
         # A lost worker's file is done again, so one file may take its time twice.
-        self._patience = 2 * (START_SECONDS + job.seconds)
+        self._seconds_per_file = 2 * (START_SECONDS + job.seconds)
         return self._executor.submit(_work, job, source, release())
 
     def outcome(self, future: Future[Outcome]) -> Outcome:
-        deadline = time.monotonic() + self._patience
+        deadline = time.monotonic() + self._seconds_per_file
         while not wait([future], WAKE_SECONDS).done:
             self._check_workers()
             if time.monotonic() > deadline:
                 raise AuthxError(
-                    f"The Dask cluster has not finished a file in {self._patience:g} seconds. "
-                    "Check its workers, and go on with --resume."
+                    f"The Dask cluster has not finished a file in {self._seconds_per_file:g} "
+                    "seconds. Check its workers, and go on with --resume."
                 )
         try:
             return future.result()
@@ -69,7 +71,7 @@ class Cluster:
         self._client.close(timeout=CONNECT_SECONDS)
 
     def _check_workers(self) -> int:
-        """Return the number of their threads."""
+        """Require some workers, all of our release. Return the number of their threads."""
         client = self._client
         try:
             client.wait_for_workers(1, timeout=EMPTY_SECONDS)
@@ -84,19 +86,19 @@ class Cluster:
             answers = client.run(version, "spacy-authx", workers=new, on_error="return")
             for answer in answers.values():
                 if not isinstance(answer, OSError):  # Else the worker has just gone.
-                    _require_same(answer if isinstance(answer, str) else "none", release())
+                    _require_same_release(answer if isinstance(answer, str) else "none", release())
             self._checked.update(new)
         return sum(threads.values())
 
 
 def _work(job: Job, source: Source, wanted_release: str) -> Outcome:
-    _require_same(release(), wanted_release)
+    _require_same_release(release(), wanted_release)
     if not hasattr(_thread, "worker"):
         _thread.worker = Worker()
     return _thread.worker.run(job, source)
 
 
-def _require_same(theirs: str, ours: str) -> None:
+def _require_same_release(theirs: str, ours: str) -> None:
     if theirs != ours:
         raise AuthxError(
             f"A Dask worker has another version of spacy-authx ({theirs}). Install version {ours} "

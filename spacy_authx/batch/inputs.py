@@ -19,7 +19,7 @@ from .outcome import Source
 def find_sources(
     paths: Sequence[Path], options: ReadOptions, also: Callable[[Path], bool] = lambda file: False
 ) -> list[Source]:
-    """Each file once, in a stable order. Of a folder, its papers and `also` some others."""
+    """Each file once, in a stable order. A folder gives its papers, and what `also` accepts."""
     sources: dict[Hashable, Source] = {}
     others = []
     for path in dict.fromkeys(paths):
@@ -46,7 +46,10 @@ def find_sources(
 
 
 def seen_from(output: Path, sources: Sequence[Source]) -> list[Source]:
-    """Say what relative names start from, so that a run from another folder can place them."""
+    """Give each source with a relative name the working folder, as seen from the output's.
+
+    With it, --resume finds the same files when it is run from another folder.
+    """
     try:
         folder = Path(os.path.relpath(real_path(Path()), real_path(output.parent)))
     except ValueError:  # On Windows, they may be on different drives.

@@ -17,9 +17,11 @@ if TYPE_CHECKING:
     from ..extraction.extractor import Extractor
     from ..readers.document import Document
 
-# "pasted" is "references" or "auto", as its lines suggest, and is no paper.
+# "pasted" is text from the page. It is read as "references" if each line seems to be one, and
+# else as "auto".
 Kind = Literal["auto", "references", "notes", "pasted"]
-LISTED_IN_MEMORY = 5000  # references. A result's message tells of these alone.
+# Of a longer list, the rest goes straight to disk, and does not count in the result's message.
+MAX_REFERENCES_IN_MEMORY = 5000
 
 # A byline, a note and a list, so that every kernel is compiled before a file's time counts.
 _WARM_UP = (
@@ -49,9 +51,9 @@ class Job:
     min_confidence: float = 0.0
     timeout: float | None = None
     max_memory: float = MAX_MEMORY
-    bert: str | None = None  # its folder, for a large model
+    bert: str | None = None  # the folder of BERT, for a large model
     context: bool = False
-    describes: bool = True  # what the paper itself is
+    describes: bool = True  # whether to find the paper's own title and authors
 
     @cached_property
     def is_large(self) -> bool:
@@ -63,7 +65,7 @@ class Job:
         return self.timeout or (3600 if self.reading.ocr or self.is_large else 300)
 
     def prepare(self) -> None:
-        """Raise whatever would fail for every file."""
+        """Load and compile everything, and so raise whatever would fail for every file."""
         if self.reading.ocr:
             from ..readers.ocr import require_tesseract
 
@@ -79,10 +81,12 @@ class Job:
             _describe(Result(""), document)
 
     def run(self, source: Source, sha256: str | None, *, as_line: bool = True) -> Outcome:
-        """If it is wanted only `as_line` of jsonl, a long list is never whole in memory."""
+        """With `as_line`, only the line of jsonl is wanted, so a long list stays out of memory."""
         try:
             if self.input == "references":
-                return self._parse_list(source, sha256, LISTED_IN_MEMORY if as_line else None)
+                return self._parse_list(
+                    source, sha256, MAX_REFERENCES_IN_MEMORY if as_line else None
+                )
             return Outcome.of(self._extract(source, sha256))
         except ReadError as error:
             return Outcome.of(self.failure(source, sha256, error))
@@ -93,7 +97,7 @@ class Job:
 
         references = self.extractor().parse_list(read_text_in_parts(source.content, self.reading))
         result = Result.of(source.name, list(islice(references, n_kept)), [], [], 0)
-        if result.references and looks_wrapped([own.text for own in result.references]):
+        if result.references and looks_wrapped([kept.text for kept in result.references]):
             result.message = (
                 "Some references seem to run over several lines. `parse` takes each line for one "
                 "reference; `extract` joins them."
@@ -104,16 +108,16 @@ class Job:
         from ..readers.dispatch import read_document
         from .pasting import as_plain_list
 
-        extractor, is_parse = self.extractor(), self.input != "auto"
-        name = "" if is_parse else source.name  # That of a pasted text says nothing of its format.
-        document = read_document(source.content, self.reading, name=name, text_only=is_parse)
+        extractor, is_paper = self.extractor(), self.input == "auto"
+        name = source.name if is_paper else ""  # That of a pasted text says nothing of its format.
+        document = read_document(source.content, self.reading, name=name, text_only=not is_paper)
         if self.input == "pasted" and (listed := as_plain_list(document)):
             extractor, document = replace(extractor, input="references"), listed
         [found] = extractor.extract([document])
         result = Result.of(
             source.name, found.references, found.mentions, document.unread_pages, document.n_pages
         )
-        if self.describes and not is_parse:
+        if self.describes and is_paper:
             _describe(result, document)
         if self.input == "pasted" and not (result.references or result.mentions):
             result.message = "No references were found. If there is one on each line, say so."
@@ -194,7 +198,7 @@ def _load(model: Model, bert: str | None, fingerprint: str) -> "Extractor":
 
 
 def _describe(result: Result, document: "Document") -> None:
-    """Say what the paper itself is. A list of references that is parsed is no paper."""
+    """Add the paper's own record, and the sketch by which an index knows copies of it."""
     from ..extraction.identifying.identifier import identify
     from ..plumbing.sketches import sketch_of
 

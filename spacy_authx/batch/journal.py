@@ -16,15 +16,15 @@ from .resuming import Plan, plan
 
 
 class Journal:
-    """It is jsonl, and has whole lines only, up to one that may be torn."""
+    """A file of jsonl. Its last line may be torn, if the batch was killed while writing it."""
 
     def __init__(self, output: Path) -> None:
         self.path = output.with_name(output.name + ".partial")
         self._is_needed = self.path.exists()
         self._n_sources = 0
-        # Where lines begin: those of other files, and that of each source that is done.
-        self._kept: list[int] = []
-        self._done: dict[int, int] = {}
+        # The offsets at which earlier results begin.
+        self._kept: list[int] = []  # of files that are not in this batch
+        self._done: dict[int, int] = {}  # by the number of the source
 
     @property
     def n_kept(self) -> int:
@@ -66,7 +66,8 @@ class Journal:
                 if number in self._done:
                     yield saved(self._done[number])
                     continue
-                outcome, self._is_needed = next(new), True
+                outcome = next(new)
+                self._is_needed = True
                 stream.writelines(outcome.pieces())
                 stream.flush()
                 yield outcome
@@ -79,13 +80,14 @@ class Journal:
     def _carry_over(
         self, file: Path, chosen: Plan, sources: Sequence[Source], stream: BinaryIO
     ) -> None:
-        kept, takers = set(chosen.kept), defaultdict(list)
-        for source, result in chosen.reused.items():
-            takers[result].append(source)
-        for result, (_, line) in enumerate(saved_lines(file)):
-            if result in kept:
+        """Copy the results that are still good. Copies of a file each get its result."""
+        kept, reused_by = set(chosen.kept), defaultdict(list)
+        for source, position in chosen.reused.items():
+            reused_by[position].append(source)
+        for position, (_, line) in enumerate(saved_lines(file)):
+            if position in kept:
                 self._kept.append(stream.tell())
                 stream.write(line.strip().encode() + b"\n")
-            for source in takers.get(result, ()):
+            for source in reused_by.get(position, ()):
                 self._done[source] = stream.tell()
                 stream.write(renamed(line, sources[source].name, sources[source].folder))

@@ -43,9 +43,10 @@ class Outcome:
         summary, size = (result.source, result.status, result.message), len(result.references)
         if not further or not (following := next(further, None)):
             return cls(*summary, size, to_line(result), result)
-        file, counter = TemporaryFile(), count()  # noqa: SIM115
+        file = TemporaryFile()  # noqa: SIM115
         references = chain(result.references, [following], further)
-        counted = (own for own, _ in zip(references, counter, strict=False))
+        counter = count()  # It advances with each reference that is written.
+        counted = (reference for reference, _ in zip(references, counter, strict=False))
         file.writelines(line_pieces(result, counted))
         outcome = cls(*summary, next(counter), file)
         weakref.finalize(outcome, file.close)
@@ -58,7 +59,7 @@ class Outcome:
         return cls(record["source"], record.get("status", "ok"), record.get("message"), size, line)
 
     def pieces(self) -> Iterator[bytes]:
-        """Of its line."""
+        """Its line, in pieces that are small in memory."""
         if isinstance(self._line, bytes):
             yield self._line
         else:

@@ -24,12 +24,12 @@ def looks_wrapped(lines: list[str]) -> bool:
 
 
 def as_plain_list(document: Document) -> Document | None:
-    """Without its heading, if it has one reference on each line.
+    """The document without its heading if it has one reference on each line, and else None.
 
-    In doubt it has not, since the segmenter seldom joins lines that are whole.
+    Doubtful texts are left to the segmenter, which seldom joins lines that are whole.
     """
     lines = [document.text[start:end] for start, end in document.lines[["start", "end"]].tolist()]
-    first = int(bool(lines) and heading_of(lines[0]) == Heading.REFERENCES)
+    first = 1 if lines and heading_of(lines[0]) == Heading.REFERENCES else 0
     lines = lines[first:]
     if not lines or looks_wrapped(lines) or _may_be_wrapped(lines[:SAMPLE]):
         return None

@@ -27,7 +27,7 @@ class Pool:
 
     def start(self, job: Job) -> None:
         """Have every worker ready now. This comes before any other work."""
-        for future in [self._threads.submit(own.get_ready, job) for own in self._workers]:
+        for future in [self._threads.submit(worker.get_ready, job) for worker in self._workers]:
             self.outcome(future)
 
     def submit(self, job: Job, source: Source, unwanted: Event | None = None) -> Future[Outcome]:

@@ -15,10 +15,10 @@ from .outcome import Source
 
 @dataclass
 class Plan:
-    """Earlier results go by their place in the file. Those that it does not name are outdated."""
+    """What to do with earlier results, by their positions in the file. The rest are dropped."""
 
-    kept: list[int] = field(default_factory=list)  # They are of other files than the batch's.
-    reused: dict[int, int] = field(default_factory=dict)  # for each source that is done
+    kept: list[int] = field(default_factory=list)  # of files that are not in this batch
+    reused: dict[int, int] = field(default_factory=dict)  # by the number of the source
 
 
 def plan(job: Job, sources: Sequence[Source], earlier: Sequence[Result], file: Path) -> Plan:

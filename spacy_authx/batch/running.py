@@ -16,7 +16,7 @@ from .pool import Pool
 LOOKAHEAD = 32
 # Text is parsed quicker than a worker starts, until there is this much of it.
 SMALL_TEXT = 2_000_000
-# Unless more are asked for, since each has its own copy of BERT.
+# The default for the large model, of which each worker has its own copy.
 LARGE_WORKERS = 4
 
 

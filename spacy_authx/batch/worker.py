@@ -32,13 +32,14 @@ _ONE_THREAD = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM
 START_SECONDS = 300  # to load the models, and to compile the kernels on first use
 KILL_SECONDS = 10
 POLL_SECONDS = 0.1
-READY, _CLOSED = "ready", object()
+READY = "ready"
+_CLOSED = object()  # the last item of a queue whose pipe has ended
 _CRASHED = "Reading it crashed the worker. Try --reader pdfminer, or repair the file."
 _KILLED = "Its worker was killed, by a user or because the system ran out of memory. Try again."
 
 
 class Worker:
-    """Starts its process when there is work, and again after losing it."""
+    """The keeper: it starts its process when there is work, and again after losing it."""
 
     def __init__(self) -> None:
         self._process: psutil.Popen | None = None
@@ -109,14 +110,16 @@ class Worker:
 
     def _megabytes(self) -> float:
         with suppress(psutil.Error):
-            return sum(member.memory_info().rss for member in _family(self._process)) / MEGABYTE
+            return (
+                sum(member.memory_info().rss for member in _with_children(self._process)) / MEGABYTE
+            )
         return 0
 
     def _kill(self) -> None:
         process, self._process, self._job = self._process, None, None
         if not process:
             return
-        for member in _family(process):
+        for member in _with_children(process):
             with suppress(psutil.Error):
                 member.kill()
         self._requests.put(_CLOSED)
@@ -131,8 +134,8 @@ def _was_killed(process: psutil.Popen | None) -> bool:
     return False
 
 
-def _family(process: psutil.Process | None) -> list[psutil.Process]:
-    """With Tesseract and, under the launcher of a Windows virtual environment, Python itself."""
+def _with_children(process: psutil.Process | None) -> list[psutil.Process]:
+    """The children are Tesseract and, in a virtual environment on Windows, Python itself."""
     if not process:
         return []
     with suppress(psutil.Error):
@@ -163,6 +166,7 @@ def serve() -> None:
 
 
 def _prepared(job: Job) -> str:
+    """`READY`, or the message of the error."""
     from ..plumbing.jit import compile_once
 
     try:

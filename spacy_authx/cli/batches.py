@@ -22,7 +22,7 @@ from ..plumbing.progress import progress
 from ..plumbing.replacing import is_device, locked, require_apart
 from .output import file_of, format_for, opened_output
 
-LISTED = 50
+MAX_REMARKS = 50  # about files that were read. Every failure is listed.
 
 
 def run_batch(
@@ -116,7 +116,7 @@ class _Summary:
         for outcome in outcomes:
             self.statuses[outcome.status] += 1
             self.n_references += outcome.n_references
-            if outcome.failed or (outcome.message and len(self.remarks) < LISTED):
+            if outcome.failed or (outcome.message and len(self.remarks) < MAX_REMARKS):
                 lines = self.failures if outcome.failed else self.remarks
                 lines.append(printable(f"{outcome.source} ({outcome.status}): {outcome.message}"))
             yield outcome

@@ -20,13 +20,11 @@ NBest = Annotated[
 MinConfidence = Annotated[float, Option(min=0, max=1, help="Leave out names that are less sure.")]
 Resume = Annotated[bool, Option("--resume", help="Finish a batch that was stopped. Needs -o.")]
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask cluster.")]
-
-
 Context = Annotated[bool, Option("--context", help="Give each mention the sentence that it is in.")]
 
 
 def _command(name: str, summary: str, input: Literal["auto", "references"]) -> Callable:
-    """The two have the same options, but for --notes."""
+    """Make `extract` or `parse`. They have the same options, except that --notes is `parse`'s."""
     notes_option = Option("--notes", help="Each line is a footnote.", hidden=input == "auto")
 
     def command(
@@ -59,11 +57,20 @@ def _command(name: str, summary: str, input: Literal["auto", "references"]) -> C
         reading = ReadOptions(
             reader, ocr, ocr_languages, password, max_megabytes, max_pages, max_line_length
         )
-        chosen = choose_model(model)
+        chosen_model = choose_model(model)
         if notes and input == "auto":
             raise AuthxError("`extract` finds notes by itself. --notes is for `parse`.")
-        kind: Literal["auto", "references", "notes"] = "notes" if notes else input
-        job = Job(chosen, kind, reading, n_best, min_confidence, timeout, max_memory, bert, context)
+        job = Job(
+            chosen_model,
+            input="notes" if notes else input,
+            reading=reading,
+            n_best=n_best,
+            min_confidence=min_confidence,
+            timeout=timeout,
+            max_memory=max_memory,
+            bert=bert,
+            context=context,
+        )
         run_batch(job, inputs, output, format, jobs=jobs, scheduler=scheduler, resume=resume)
 
     command.__name__, command.__doc__ = name, summary

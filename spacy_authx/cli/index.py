@@ -69,7 +69,7 @@ def add(
     except KeyboardInterrupt:
         typer.echo("Stopped. Run the same command again to add the rest.", err=True)
         raise typer.Exit(130) from None
-    lines = [printable(f"{own.source} ({own.status}): {own.message}") for own in added.failures]
+    lines = [printable(f"{bad.source} ({bad.status}): {bad.message}") for bad in added.failures]
     if empty := added.without_references:
         lines.append(printable(f"{len(empty):,} file(s) have no references, such as {empty[0]}."))
     lines.append(
@@ -102,7 +102,8 @@ def link(
         list[Path] | None, Option(metavar="FILE", help="The persons of the GND, as RDF.")
     ] = None,
     min_confidence: Annotated[
-        float | None, Option(help="The least for a link. By default, it favours precision.")
+        float | None,
+        Option(help="The confidence that a link needs. The default favours precision."),
     ] = None,
 ) -> None:
     """Give works their record in a catalogue, and persons their id in the GND."""
@@ -165,10 +166,11 @@ def merge(index: IndexFile, ids: Ids) -> None:
 
 @app.command()
 def split(index: IndexFile, ids: Ids) -> None:
-    """Part a work or a person for good, and print the ids of the parts.
+    """Split a work or a person for good, and print the ids of the parts.
 
-    One id undoes its merge, or parts it where it holds together least. Ids of references (R3), or
-    of a person's works, after it name what is to leave. Several works, or persons, are kept apart.
+    With one id, its merge is undone, or it is split where it holds together least. To say what
+    is to leave, add the ids of its references (R3), or of a person's works. With the ids of
+    several works, or of several persons, these are kept apart from now on.
     """
     typer.echo("\n".join(_index(index).split(ids)))
 

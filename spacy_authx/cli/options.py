@@ -42,6 +42,6 @@ Timeout = Annotated[
     Option(min=0.001, help="Seconds for one file: 300, or 3600 with --ocr or the large model."),
 ]
 MaxMemory = Annotated[float, Option(min=1, help="Megabytes for one worker.")]
-MaxMegabytes = Annotated[float, Option(min=0, help="The largest file.")]
-MaxPages = Annotated[int, Option(min=1, help="The longest PDF.")]
-MaxLineLength = Annotated[int, Option(min=1, help="The longest line of a text file.")]
+MaxMegabytes = Annotated[float, Option(min=0, help="Refuse larger files.")]
+MaxPages = Annotated[int, Option(min=1, help="Refuse longer PDFs.")]
+MaxLineLength = Annotated[int, Option(min=1, help="Refuse text with a line of more characters.")]

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 def file_of(output: Path | None) -> Path | None:
-    """None for standard output."""
+    """The file that -o names, or None for standard output. The answers of `review` are refused."""
     if output is None or output == STDIN:
         return None
     require_no_answers(output)
@@ -40,7 +40,8 @@ def opened_output(output: Path | None, *, for_people: bool = False) -> Iterator[
         with replacing(output) as stream:
             yield stream
     else:
-        yield cast(BinaryIO, _Console()) if for_people or sys.stdout.isatty() else sys.stdout.buffer
+        is_for_console = for_people or sys.stdout.isatty()
+        yield cast(BinaryIO, _Console()) if is_for_console else sys.stdout.buffer
         sys.stdout.flush()
 
 
@@ -58,6 +59,8 @@ def write_ranking(
 
 
 class _Console(io.RawIOBase):
+    """Takes UTF-8, and writes it to standard output in that stream's own encoding."""
+
     def __init__(self) -> None:
         self._decode = codecs.getincrementaldecoder("utf-8-sig")().decode
 

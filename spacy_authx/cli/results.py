@@ -21,9 +21,10 @@ def convert(results: Results, output: o.Output = None, format: o.Format = None) 
     from .output import file_of, format_for, opened_output
 
     output = file_of(output)
-    format, read = format_for(format, output), _read(results, output)
+    format = format_for(format, output)
+    saved = _read(results, output)
     with opened_output(output, for_people=format == "table") as stream:
-        writer_of(format)(read, stream)
+        writer_of(format)(saved, stream)
 
 
 def authors(

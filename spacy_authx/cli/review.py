@@ -62,7 +62,7 @@ def review(
         answers, tagger = Answers(output), Extractor.load(choose_model(model), bert).tagger
         lists = [texts for path in references for texts in read_reference_lists(path)]
         lists += read_paper_lists(papers)
-        if not (texts := [text for own in lists for text in own]):
+        if not (texts := [text for listed in lists for text in listed]):
             raise AuthxError(
                 "There are no references to review. Give papers, references, or the jsonl of "
                 "`extract`."

@@ -19,13 +19,13 @@ Host = Annotated[str, Option(help="The address to listen on. 0.0.0.0 lets other 
 Port = Annotated[int, Option(min=0, max=65535, help="0 picks a free one.")]
 Token = Annotated[
     str | None,
-    Option(envvar="SPACY_AUTHX_TOKEN", help="What it takes to read or change the index."),
+    Option(envvar="SPACY_AUTHX_TOKEN", help="A secret that is needed to read or change the index."),
 ]
 AllowHost = Annotated[
     list[str] | None,
     Option(metavar="NAME", help="Answer to this name too, such as a proxy's or a container's."),
 ]
-_EXTRA = ("fastapi", "python_multipart", "uvicorn")
+_MODULES_OF_EXTRA = ("fastapi", "python_multipart", "uvicorn")
 
 
 def serve(
@@ -48,7 +48,7 @@ def serve(
     max_line_length: o.MaxLineLength = ReadOptions.max_line_length,
 ) -> None:
     """Serve a page to work in, and an interface that GROBID's clients can use."""
-    if not all(map(find_spec, _EXTRA)):
+    if not all(map(find_spec, _MODULES_OF_EXTRA)):
         raise AuthxError('`serve` needs an extra. Run: pip install "spacy-authx[serve]"')
     from ..batch.job import Job
     from ..extraction.model_files import choose_model

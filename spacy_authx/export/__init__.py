@@ -1,1 +1,1 @@
-"""One small file for each format. Each has `write(results, stream)`, and streams its results."""
+"""A file for each format. `formats` lists those of results, and `index_formats` an index's."""

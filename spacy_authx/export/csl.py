@@ -45,9 +45,9 @@ def _item(key: str, reference: Reference) -> dict[str, Any]:
         if names:
             item[role.replace("_", "-")] = list(map(_name, names))
     dates = issued(reference), reference.original_year, reference.accessed
-    for key, date in zip(("issued", "original-date", "accessed"), dates, strict=True):
+    for variable, date in zip(("issued", "original-date", "accessed"), dates, strict=True):
         if date:
-            item[key] = _date(date)
+            item[variable] = _date(date)
     for name, value in filled_fields(reference, but=_DATES).items():
         item[_RENAMED.get(name, name.replace("_", "-"))] = value
     if reference.arxiv:

@@ -27,7 +27,7 @@ COLUMNS = (
 MAX_REPEATED = 2000
 CHUNK = 100  # rows
 _FORMULA = frozenset("=+-@\t\r\n＝＋－＠")
-_of_name, _of_reference = attrgetter(*_NAME), attrgetter(*_MAIN, "confidence", *_FURTHER)
+_name_cells, _reference_cells = attrgetter(*_NAME), attrgetter(*_MAIN, "confidence", *_FURTHER)
 
 
 def write(results: Iterable[Result], stream: BinaryIO, separator: str = ";") -> None:
@@ -80,15 +80,11 @@ def _shown(cell: Any, decimal_mark: str) -> Any:
 def _rows(result: Result) -> Iterator[tuple]:
     source, outcome, n_main = result.source, (result.status, result.message), len(_MAIN)
     if not result.references:
-        row = dict.fromkeys(COLUMNS) | {
-            "source": source,
-            "status": outcome[0],
-            "message": outcome[1],
-        }
-        yield tuple(row.values())
+        known = {"source": source, "status": result.status, "message": result.message}
+        yield tuple(known.get(column) for column in COLUMNS)
     n_mentions = Counter(mention.reference for mention in result.mentions)
     for number, reference in enumerate(result.references, 1):
-        fields = (*_of_reference(reference), reference.note, n_mentions[number - 1])
+        fields = (*_reference_cells(reference), reference.note, n_mentions[number - 1])
         for name, is_cut_short in _names(reference):
             yield source, number, *name, *fields[:n_main], *outcome, is_cut_short, *fields[n_main:]
             if len(reference.text) > MAX_REPEATED:
@@ -97,11 +93,7 @@ def _rows(result: Result) -> Iterator[tuple]:
 
 def _names(reference: Reference) -> Iterator[tuple[tuple, bool | None]]:
     if not reference.all_names():
-        yield _blank(_NAME_COLUMNS), None
+        yield (None,) * len(_NAME_COLUMNS), None
     for role, names in reference.roles():
         for name in names:
-            yield (role, *_of_name(name), name.inherited), reference.is_cut_short(names)
-
-
-def _blank(columns: tuple[str, ...]) -> tuple[None, ...]:
-    return (None,) * len(columns)
+            yield (role, *_name_cells(name), name.inherited), reference.is_cut_short(names)

@@ -27,7 +27,7 @@ _ATTRS = [attrs.ORTH, attrs.ENT_IOB, attrs.ENT_TYPE]
 
 
 def write(results: Iterable[Result], stream: BinaryIO) -> None:
-    """By https://spacy.io/api/docbin, since the class `DocBin` would take twice the time."""
+    """Write the format of https://spacy.io/api/docbin directly: `DocBin` takes twice as long."""
     vocab, tokens, spaces, span_groups, user_data = Vocab(), [], [], [], []
     for result in results:
         doc = _doc(result, vocab)
@@ -38,7 +38,7 @@ def write(results: Iterable[Result], stream: BinaryIO) -> None:
     content = {
         "version": "0.1",
         "attrs": _ATTRS,
-        "tokens": b"".join(own.tobytes() for own in tokens),
+        "tokens": b"".join(array.tobytes() for array in tokens),
         "spaces": b"".join(spaces),
         "lengths": np.array(list(map(len, tokens)), np.int32).tobytes(),
         "strings": sorted(vocab.strings),

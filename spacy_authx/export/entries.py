@@ -1,4 +1,4 @@
-"""Each reference as it stands in some formats, for a static view to put exports together from."""
+"""Each reference as text in several formats. The static view joins these to export a selection."""
 
 import re
 from collections import Counter

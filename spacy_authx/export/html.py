@@ -8,7 +8,7 @@ from base64 import b64encode
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import count, islice
+from itertools import chain, count, islice
 from typing import Any, BinaryIO
 
 from ..errors import is_failure
@@ -50,7 +50,7 @@ def write_view(database: Database, stream: BinaryIO, failures: Sequence[Result] 
 
 
 def _add(database: Database, results: Iterable[Result]) -> list[Result]:
-    """Returns those of files that could not be read, which an index does not take."""
+    """Return the results of files that could not be read, which an index does not take."""
     changes, failures = Changes(database, packaged_model()), []
     for result in results:
         if is_failure(result.status):
@@ -65,22 +65,20 @@ def _data(database: Database, failures: Sequence[Result]) -> Iterator[bytes]:
     links, heads = Links(database), list[bytes]()
     files = column(database, "SELECT id FROM files ORDER BY id")
     failed = [
-        ListedPaper(id, own.source, own.status, own.message, own.unread_pages)
-        for id, own in zip(count(max(files, default=0) + 1), failures)
+        ListedPaper(id, result.source, result.status, result.message, result.unread_pages)
+        for id, result in zip(count(max(files, default=0) + 1), failures)
     ]
     formats = {name: frame._asdict() for name, frame in FRAMES.items()}
-    yield b'{"settings": %b, "chunk": %d' % (_inert(page_settings()), CHUNK)
-    yield b', "formats": %b, "listing": {"revision": 0, "papers": ' % _inert(formats)
-    yield from json_array(
-        _inert(own) for papers in (listed_papers(database), failed) for own in papers
-    )
+    yield b'{"settings": %b, "chunk": %d' % (_script_json(page_settings()), CHUNK)
+    yield b', "formats": %b, "listing": {"revision": 0, "papers": ' % _script_json(formats)
+    yield from json_array(_script_json(paper) for paper in chain(listed_papers(database), failed))
     yield b', "persons": '
-    yield from json_array(map(_inert, listed_persons(database)))
+    yield from json_array(map(_script_json, listed_persons(database)))
     yield b'}, "references": '
     references = _references(database, links, files, heads)
     yield from json_array(_packed(json_bytes(chunk)) for chunk in _chunks(references))
     yield b', "results": '
-    yield from json_array([*heads, *(_packed(to_line(own)) for own in failures)])
+    yield from json_array([*heads, *(_packed(to_line(result)) for result in failures)])
     yield b', "works": '
     yield from json_array(_packed(json_bytes(chunk)) for chunk in _works(database, links))
     yield b"}"
@@ -89,11 +87,12 @@ def _data(database: Database, failures: Sequence[Result]) -> Iterator[bytes]:
 def _references(
     database: Database, links: Links, files: list[int], heads: list[bytes]
 ) -> Iterator[dict[str, Any]]:
-    """`heads` gains the rest of each result."""
+    """Yield each reference, and append each result without its references to `heads`."""
     uses = Counter[str]()
     for file in files:
         result = result_of_file(database, links, file)
         heads.append(_packed(to_line(replace(result, references=[]))))
+        # The first row stands for the paper itself.
         refs = column(database, "SELECT id FROM refs WHERE file = ? ORDER BY position", file)[1:]
         rows = zip(refs, result.references, entries_of(result, uses), strict=True)
         for ref, reference, entries in rows:
@@ -102,7 +101,7 @@ def _references(
 
 
 def _works(database: Database, links: Links) -> Iterator[list[dict[str, Any]]]:
-    """A work that has just one reference is shown by that."""
+    """Only papers, and works with several references: the page shows others by their one."""
     wanted = "SELECT work FROM refs GROUP BY work HAVING count(*) > 1 OR NOT min(position)"
     chunks = defaultdict(list)
     for number, reference in described_works(database, links, column(database, wanted)):
@@ -120,6 +119,6 @@ def _packed(content: bytes) -> bytes:
     return b'"%b"' % b64encode(gzip.compress(content, 6, mtime=0))
 
 
-def _inert(data: Any) -> bytes:
-    """Without a "<", nothing can close the script that holds it."""
+def _script_json(data: Any) -> bytes:
+    """JSON without a "<", so that nothing in it can close the script element that holds it."""
     return json_bytes(data).replace(b"<", b"\\u003c")

@@ -15,7 +15,8 @@ if TYPE_CHECKING:
 class IndexFormat(NamedTuple):
     suffixes: tuple[str, ...]
     aliases: tuple[str, ...] = ()  # in small letters, without hyphens
-    module: str | None = None  # in this folder, imported on first use. Else see `write_index`.
+    # In this folder, and imported on first use. `write_index` writes the formats without one.
+    module: str | None = None
     function: str = "write"
     is_network: bool = False  # Its function takes a `Network`, and not a `Collection`.
 
@@ -43,8 +44,8 @@ INDEX_FORMATS = {
         (), ("occits", "cits", "citscsv"), "opencitations", "write_cits"
     ),
 }
-_ALL = ", ".join(INDEX_FORMATS)
-_OF_NETWORKS = ", ".join(name for name, format in INDEX_FORMATS.items() if format.is_network)
+_ALL_FORMATS = ", ".join(INDEX_FORMATS)
+_NETWORK_FORMATS = ", ".join(name for name, format in INDEX_FORMATS.items() if format.is_network)
 _TWO_TABLES = (
     "OpenCitations takes two tables. Name a file with -o to get both, or choose "
     "opencitations-meta or opencitations-cits."
@@ -55,13 +56,13 @@ def choose_index_format(name: str | None, path: Path | None, network: str | None
     if name:
         fitting = _named(name)
         if not fitting:
-            raise AuthxError(f"Unknown format {name!r}. Choose from {_ALL}.")
+            raise AuthxError(f"Unknown format {name!r}. Choose from {_ALL_FORMATS}.")
     elif path and path.suffix:
         fitting = _with_suffix(path.suffix.lower())
         if not fitting:
             raise AuthxError(
                 f"No format of an index has the extension {path.suffix}. "
-                f"Name one with --format: {_ALL}."
+                f"Name one with --format: {_ALL_FORMATS}."
             )
     else:
         fitting = ["gexf" if network else "jsonl"]
@@ -98,7 +99,7 @@ def write_index(
     min_weight: int = 1,
     top: int | None = None,
 ) -> None:
-    """Of a format that `index_outputs` has chosen."""
+    """`format` is one that `index_outputs` has chosen."""
     from ..index.collecting import collection_in
     from ..index.store.annotated import results_in
     from ..index.store.corrected import labels_in
@@ -163,6 +164,6 @@ def _with_suffix(suffix: str) -> list[str]:
 
 def _no_network(format: str) -> AuthxError:
     return AuthxError(
-        f"{format} holds no network. Choose from {_OF_NETWORKS}, "
+        f"{format} holds no network. Choose from {_NETWORK_FORMATS}, "
         "or leave out --network, --min-weight and --top."
     )

@@ -22,7 +22,7 @@ def keyed_chunks(results: Iterable[Result], uses: Counter[str] | None = None) ->
     """The references, a few hundred at a time. A work that is cited again gets "-2" and so on."""
     uses = Counter() if uses is None else uses
     for result in results:
-        keyed = ((_numbered(_key_as_printed(own), uses), own) for own in result.references)
+        keyed = ((_numbered(_key_as_printed(ref), uses), ref) for ref in result.references)
         while chunk := list(islice(keyed, CHUNK)):
             yield chunk
 

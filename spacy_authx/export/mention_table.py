@@ -18,12 +18,13 @@ def write(results: Iterable[Result], stream: BinaryIO) -> None:
 
 def _rows(result: Result) -> Iterator[tuple]:
     """References are counted from 1, as in the table of names."""
-    for own in result.mentions:
+    for mention in result.mentions:
         work: tuple = (None,) * 4
-        if own.reference is not None:
-            reference = result.references[own.reference]
+        if mention.reference is not None:
+            reference = result.references[mention.reference]
             names = "; ".join(
                 name.inverted() for name in (reference.authors or reference.editors)[:3]
             )
-            work = own.reference + 1, names, reference.year, reference.title
-        yield result.source, own.page, own.note, own.text, own.locator, own.full, *work, own.context
+            work = mention.reference + 1, names, reference.year, reference.title
+        place = result.source, mention.page, mention.note
+        yield *place, mention.text, mention.locator, mention.full, *work, mention.context

@@ -29,7 +29,7 @@ _UNDEMANDING = ("archival document", "newspaper article", "computer program")
 INCOMPLETE = "archival document"
 _BOOKS = ("", "book", "edited book", "dissertation", "report")
 _PAPERS = (*_BOOKS, "journal article", "book chapter", "proceedings article", "dataset", "other")
-# The field of each name: its form, and the types that may have it if not all may.
+# For each identifier: its pattern, and the types that may have it, or None if all may.
 _SCHEMES = {
     "doi": (re.compile(r"10\.[0-9]{4,9}/\S+"), None),
     "isbn": (re.compile(r"(?:97[89])?[0-9]{9}[0-9X]"), _BOOKS),
@@ -168,11 +168,14 @@ def _type(reference: Reference) -> str:
 
 
 def _accepted_type(row: _Row) -> str:
+    """Of a work without a public identifier, the validator demands the fields of its type."""
     if not row.id.startswith("temp:") or row.type in _UNDEMANDING:
         return row.type
     is_complete = row.title and row.pub_date and (row.author or row.editor)
     if row.type == "book chapter":
-        return row.type if row.title and row.venue else "other" if is_complete else INCOMPLETE
+        if row.title and row.venue:
+            return row.type
+        return "other" if is_complete else INCOMPLETE
     return row.type if is_complete else INCOMPLETE
 
 

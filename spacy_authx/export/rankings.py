@@ -41,10 +41,10 @@ class Ranking(NamedTuple):
         values = ([value_of(row) for value_of in self.columns.values()] for row in rows)
         if format == "jsonl":
             stream.writelines(
-                json_line(dict(zip(self.columns, own, strict=True))) for own in values
+                json_line(dict(zip(self.columns, row, strict=True))) for row in values
             )
         else:
-            cells = ([_cell(value) for value in own] for own in values)
+            cells = ([_cell(value) for value in row] for row in values)
             write_table(self.columns, cells, stream, _SEPARATORS[format])
 
 
@@ -52,8 +52,9 @@ def _cell(value: Any) -> Any:
     return "; ".join(value) if isinstance(value, list) else value
 
 
-def _of(path: str, names: str) -> Columns:
-    return {name: attrgetter(path + name) for name in names.split()}
+def _columns(names: str, within: str = "") -> Columns:
+    """A column for each of these attributes of a row, or of the row's attribute `within`."""
+    return {name: attrgetter(f"{within}.{name}" if within else name) for name in names.split()}
 
 
 def _names(path: str) -> Callable[[Any], list[str]]:
@@ -82,10 +83,14 @@ def _paper_line(paper: CitingPaper) -> str:
     return f"{_counts(paper.work)}  {len(paper.citations):5}  {what}{source}"
 
 
+def _member_text(member: Member) -> str:
+    """Number 0 is the paper itself, which has no printed reference."""
+    return member.reference.text if member.number else _cited(member.reference)
+
+
 def _member_line(member: Member) -> str:
-    own = member.reference
     place = f"{member.source}, no. {member.number}" if member.number else f"{member.source} itself"
-    return f"{member.id:8} {own.work:8} {own.text if member.number else _cited(own)}  [{place}]"
+    return f"{member.id:8} {member.reference.work:8} {_member_text(member)}  [{place}]"
 
 
 _COUNTS, _HEADER = "papers mentions self_citations", "Id       Papers  Mentions  Self"
@@ -93,41 +98,41 @@ _CITED = "family given as_author as_editor papers ambiguous forms literal"
 _FIELDS = "year title container type volume issue pages publisher place doi record link_confidence"
 
 AUTHORS = Ranking(
-    _of("", _CITED),
+    _columns(_CITED),
     "Author  Editor  Papers  Name",
-    lambda own: f"{own.as_author:6}  {own.as_editor:6}  {own.papers:6}  {_name(own)}",
+    lambda row: f"{row.as_author:6}  {row.as_editor:6}  {row.papers:6}  {_name(row)}",
 )
 PERSONS = Ranking(
-    _of("", f"id family given literal {_COUNTS} as_author as_editor works ambiguous")
-    | _of("", "gnd orcid link_confidence forms"),
+    _columns(f"id family given literal {_COUNTS} as_author as_editor works ambiguous")
+    | _columns("gnd orcid link_confidence forms"),
     f"{_HEADER}  Cited  Name",
-    lambda own: f"{_counts(own)}  {own.as_author + own.as_editor:5}  {_name(own)}",
+    lambda row: f"{_counts(row)}  {row.as_author + row.as_editor:5}  {_name(row)}",
 )
 WORKS = Ranking(
-    _of("", f"id {_COUNTS}")
+    _columns(f"id {_COUNTS}")
     | {role: _names(f"reference.{role}") for role in ("authors", "editors")}
-    | _of("reference.", f"{_FIELDS} text"),
+    | _columns(f"{_FIELDS} text", within="reference"),
     f"{_HEADER}  Work",
-    lambda own: f"{_counts(own)}  {_cited(own.reference)}",
+    lambda row: f"{_counts(row)}  {_cited(row.reference)}",
 )
 PAPERS = Ranking(
-    _of("work.", "id")
-    | _of("", "source")
-    | _of("work.", _COUNTS)
+    _columns("id", within="work")
+    | _columns("source")
+    | _columns(_COUNTS, within="work")
     | {
-        "cites": lambda own: len(own.citations),
-        "cites_own": lambda own: sum(cited.is_self_citation for cited in own.citations),
+        "cites": lambda row: len(row.citations),
+        "cites_own": lambda row: sum(cited.is_self_citation for cited in row.citations),
         "authors": _names("work.reference.authors"),
     }
-    | _of("work.reference.", "year title doi record")
-    | _of("", "copies"),
+    | _columns("year title doi record", within="work.reference")
+    | _columns("copies"),
     f"{_HEADER}  Cites  Paper",
     _paper_line,
 )
 MEMBERS = Ranking(
-    _of("", "id source number")
-    | _of("reference.", "work page")
-    | {"text": lambda own: own.reference.text if own.number else _cited(own.reference)},
+    _columns("id source number")
+    | _columns("work page", within="reference")
+    | {"text": _member_text},
     "Id       Work     Reference",
     _member_line,
 )

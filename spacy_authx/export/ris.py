@@ -55,15 +55,15 @@ def _record(key: str, reference: Reference) -> dict[str, Any]:
     values = {role: list(map(_name, names)) for role, names in reference.roles() if names}
     for name, value in filled_fields(reference, but=("pages",)).items():
         values[name] = [value.replace("-", "/") if name in ("date", "accessed") else value]
-    for name, own in values.items():
+    for name, texts in values.items():
         if name in tags and tags[name] not in record:
-            record[tags[name]] = own
+            record[tags[name]] = texts
         else:
-            notes += [f"{name}: {value}" for value in own]
+            notes += [f"{name}: {text}" for text in texts]
     if reference.pages:
         first, last = page_range(printable(reference.pages))
         record |= {"SP": [first], "EP": [last] if last else []}
-    lines = {tag: list(map(printable, own)) for tag, own in (record | {"N1": notes}).items()}
+    lines = {tag: list(map(printable, texts)) for tag, texts in (record | {"N1": notes}).items()}
     return {"type_of_reference": _TYPES.get(reference.type or "", "GEN"), **lines}
 
 

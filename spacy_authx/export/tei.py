@@ -65,7 +65,7 @@ def structure_of(reference: Reference, number: int | None, *, as_grobid: bool = 
     """A biblStruct. `as_grobid` keeps to what GROBID's clients expect, where TEI allows more."""
     notes = filled_fields(reference, but=_PLACED)
     if as_grobid:
-        reference, set_aside = _without_the_misread(reference)
+        reference, set_aside = _without_misleading_fields(reference)
         notes |= set_aside
     root = etree.Element("biblStruct", {} if number is None else {_ID: f"b{number}"})
     for attribute, value in (("type", reference.type), ("n", reference.label)):
@@ -106,7 +106,7 @@ def structure_of(reference: Reference, number: int | None, *, as_grobid: bool = 
     return root
 
 
-def _without_the_misread(reference: Reference) -> tuple[Reference, dict[str, str]]:
+def _without_misleading_fields(reference: Reference) -> tuple[Reference, dict[str, str]]:
     """Clients take any `author`, `editor` or `date` for the work's own, so these become notes."""
     notes = {
         "translator": "; ".join(map(Name.inverted, reference.translators)),

@@ -66,8 +66,8 @@ def _cited_forms(papers: list[CitingPaper], works: list[Work]) -> dict[str, _Cit
     """Of two that would be alike, the later has its id after its source. Papers come first."""
     forms: dict[str, _Cited] = {}
     heads: set[str] = set()
-    own = ((paper.work, file_name(paper.source)) for paper in papers)
-    for work, text in chain(own, ((work, work.reference.text) for work in works)):
+    citing = ((paper.work, file_name(paper.source)) for paper in papers)
+    for work, text in chain(citing, ((work, work.reference.text) for work in works)):
         if work.id not in forms:
             form = _cited_form(work.reference, text)
             while (head := form.head().upper()) in heads or len(head) < MIN_LINE:
@@ -94,28 +94,28 @@ def _cited_form(reference: Reference, text: str) -> _Cited:
 
 
 def _record(paper: CitingPaper, cited: dict[str, _Cited]) -> dict[str, list[str]]:
-    work, reference, own = paper.work, paper.work.reference, cited[paper.work.id]
+    work, reference, form = paper.work, paper.work.reference, cited[paper.work.id]
     names = reference.authors or reference.editors
     publication_type, document_type = _TYPES.get(reference.type or "", ("J", ""))
     return {
         "PT": [publication_type],
-        "AU": [own.author, *map(_short_name, names[1:])],
+        "AU": [form.author, *map(_short_name, names[1:])],
         "AF": [_text(name.inverted()) or _short_name(name) for name in names],
         "BE": list(map(_short_name, reference.editors)),
         "TI": [_text(reference.title) or _text(file_name(paper.source))],
-        "SO": [own.source],
+        "SO": [form.source],
         "DT": [document_type],
         "CR": sorted(cited[citation.work.id].line() for citation in paper.citations),
         "NR": [str(len(paper.citations))],
         "TC": [str(work.papers)],
         "PU": [_text(reference.publisher)],
-        "J9": [own.source],
-        "PY": [own.year],
-        "VL": [own.volume],
+        "J9": [form.source],
+        "PY": [form.year],
+        "VL": [form.volume],
         "IS": [_text(reference.issue)],
-        "BP": [own.page],
+        "BP": [form.page],
         "EP": [_number(page_range(reference.pages or "")[1])],
-        "DI": [own.doi],
+        "DI": [form.doi],
         "UT": [f"AUTHX:{work.id}"],
     }
 

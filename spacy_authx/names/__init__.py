@@ -1,1 +1,1 @@
-"""Names of persons: their sources, the lexicon, matching, and who is cited."""
+"""Names of persons: their sources, the lexicon, matching, and normalising."""

@@ -1,4 +1,8 @@
-"""The matches in one text as a graph: words, under name parts, under authors. All overlaps stay."""
+"""The matches in one text as a graph: words, under name parts, under authors.
+
+A GODDAG (general ordered-descendant directed acyclic graph) is a tree whose nodes may share
+children, so matches that overlap all stay.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -17,16 +21,17 @@ class Goddag:
 
     @classmethod
     def of(cls, tokens: Tokens, matches: Matches) -> "Goddag":
-        [text], authors = tokens.texts, []
+        [text] = tokens.texts
+        authors = []
         parts: dict[tuple[str, int, int], int] = {}
         members = zip(*(column.tolist() for column in matches.members()), strict=True)
         for _, of_match in groupby(members, lambda member: member[0]):
-            own = []
+            author = []
             for is_given, run in groupby(of_match, lambda member: member[2]):
                 words = [word for _, word, _ in run]
                 part = "FN" if is_given else "LN", words[0], words[-1] + 1
-                own.append(parts.setdefault(part, len(parts)))
-            authors.append(own)
+                author.append(parts.setdefault(part, len(parts)))
+            authors.append(author)
         starts, ends = tokens.spans()
         return cls(
             text, list(zip(starts.tolist(), ends.tolist(), strict=True)), list(parts), authors

@@ -78,12 +78,12 @@ def given_names(given: str) -> GivenNames:
         if (
             not letters
             or letters in _TITLES
-            or (is_particle and (is_small or _shouts(given, parts)))
+            or (is_particle and (is_small or _is_later_word_in_capitals(given, parts)))
         ):
             continue
         if word.isupper() and len(word) > 1 and _are_initials(letters):
             parts += letters
-        elif (len(word) == 1 and word.isupper()) or (len(letters) < 4 and _is_cut(letters, stop)):
+        elif (len(word) == 1 and word.isupper()) or _is_abbreviated(letters, stop):
             parts.append(letters[0])
         else:
             parts.append(_as_it_sounds(letters))
@@ -95,19 +95,19 @@ def _folded(word: str) -> str:
     return without_umlauts(word[:-1].encode()).decode() + word[-1:]
 
 
-def _shouts(given: str, earlier: list[str]) -> bool:
+def _is_later_word_in_capitals(given: str, earlier: list[str]) -> bool:
     """As in "KLAUS VON"."""
     return bool(earlier) and given.isupper()
 
 
 def _are_initials(capitals: str) -> bool:
-    """ "HJ" and "RKM" are, and "UTE" is a name."""
+    """As "HJ" and "RKM" are, while "UTE" is a name."""
     return len(capitals) == 2 or (len(capitals) <= 4 and not _VOWEL.search(capitals[1:]))
 
 
-def _is_cut(letters: str, stop: str) -> bool:
+def _is_abbreviated(letters: str, stop: str) -> bool:
     """As "Th." and "Chr" are."""
-    return not _VOWEL.search(letters) or (bool(stop) and len(letters) < 3)
+    return len(letters) < 4 and (not _VOWEL.search(letters) or (bool(stop) and len(letters) < 3))
 
 
 def _as_it_sounds(name: str) -> str:

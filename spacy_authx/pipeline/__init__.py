@@ -1,1 +1,1 @@
-"""The spaCy components and corpus readers: the only code that touches a Doc."""
+"""The spaCy components and corpus readers, and how their annotations are kept in a Doc."""

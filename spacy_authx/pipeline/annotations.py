@@ -8,7 +8,7 @@ from ..extraction.resolving.resolver import Extraction
 from ..records.labels import MINOR_ROLE_LABELS, NAME_LABELS
 from . import doc_records
 from .doc_mentions import store_mentions
-from .extensions import OF_NAMES, extension_key
+from .extensions import NAME_EXTENSIONS, extension_key
 from .span_keys import FIELDS_KEY, MENTIONS_KEY
 from .splitting import Range, spans_at
 
@@ -31,7 +31,7 @@ def annotate(
             if label not in NAME_LABELS:
                 fields.append(placed)
                 if label in MINOR_ROLE_LABELS and (start, end) in values:
-                    _describe(doc, placed, values[start, end])
+                    _set_name_extensions(doc, placed, values[start, end])
             elif (start, end) in values:
                 names.append((placed, values[start, end]))
     # Where columns of plain text interleave, a name that runs over two lines may hold another.
@@ -41,19 +41,25 @@ def annotate(
         if start >= reach:
             entities.append((start, end, label))
             reach = end
-            _describe(doc, entities[-1], extensions)
+            _set_name_extensions(doc, entities[-1], extensions)
     # A record is an extension of its reference's span, which must begin and end with a token.
     edges = [edge for passage in passages for edge in (passage.start, passage.end)]
-    cited = [(*own.span, "FULL" if own.full else "SHORT") for own in found.mentions if own.span]
-    spans, n_parsed = spans_at(doc, entities + fields + cited, edges), len(entities) + len(fields)
+    cited = [
+        (*mention.span, "FULL" if mention.full else "SHORT")
+        for mention in found.mentions
+        if mention.span
+    ]
+    # In one call, since splitting tokens would leave the spans of an earlier call out of place.
+    spans = spans_at(doc, entities + fields + cited, edges)
+    n_parsed = len(entities) + len(fields)
     _add_entities(doc, spans[: len(entities)])
     doc.spans[key] = spans[len(entities) : n_parsed]
     store_mentions(doc, mentions_key, found.mentions, spans[n_parsed:])
     doc_records.store(doc, key, passages, tagged)
 
 
-def _describe(doc: Doc, name: Range, values: tuple[Any, ...]) -> None:
-    for extension, value in zip(OF_NAMES, values, strict=True):
+def _set_name_extensions(doc: Doc, name: Range, values: tuple[Any, ...]) -> None:
+    for extension, value in zip(NAME_EXTENSIONS, values, strict=True):
         doc.user_data[extension_key(extension, name[0], name[1])] = value
 
 

@@ -119,10 +119,10 @@ class AuthorCRF(Stored, TrainablePipe):
         extractor = Extractor(
             self.tagger,
             self.segmenter,
-            cfg["input"],
-            cfg["n_best"],
-            cfg["min_confidence"],
-            cfg["context"],
+            input=cfg["input"],
+            n_best=cfg["n_best"],
+            min_confidence=cfg["min_confidence"],
+            context=cfg["context"],
         )
         key, large = cfg["references_key"], self.tagger.large
         return extractor.parse(segmentations(docs, self.segmenter, cfg["input"], key, large))
@@ -155,13 +155,7 @@ class AuthorCRF(Stored, TrainablePipe):
         if self._run.base:
             require_adaptable(self._run.base, self.model)
             self._warn_unless_it_fits(self._run.base)
-            kept = architectures.describe(self._run.base.labeller.model)["config"]
-            nlp.get_pipe_config(self.name)["model"] = dict(kept)
-            if self._run.base.large:
-                nlp.get_pipe_config(self.name)["size"] = self.cfg["size"] = "large"
-                for name, component in nlp.components:
-                    if isinstance(component, ReferenceSegmenter):
-                        nlp.get_pipe_config(name)["size"] = component.size = "large"
+            self._adopt_config(nlp, self._run.base)
         else:
             section = nlp.config.interpolate()["components"][self.name]
             if "model" in section:
@@ -197,7 +191,7 @@ class AuthorCRF(Stored, TrainablePipe):
         return self._tagger.to_files() | self.segmenter.to_files()
 
     def to_disk(self, path: Any, *, exclude: Iterable[str] = ()) -> None:
-        # One that an earlier pipeline has left there would make this one large.
+        # An adapter that an earlier pipeline has left there would make this one large.
         Path(path, ADAPTER_FILE).unlink(missing_ok=True)
         super().to_disk(path, exclude=exclude)
 
@@ -214,6 +208,16 @@ class AuthorCRF(Stored, TrainablePipe):
         if self.cfg["size"] == "large" and not tagger.large:
             tagger = tagger.enlarged(adapter or packaged_file(ADAPTER_FILE), self.cfg["bert"])
         self._tagger, self.model = tagger, tagger.labeller.model
+
+    def _adopt_config(self, nlp: Language, base: Tagger) -> None:
+        """An adapted model keeps the architecture and size of its base, so the config must too."""
+        config = nlp.get_pipe_config(self.name)
+        config["model"] = dict(architectures.describe(base.labeller.model)["config"])
+        if base.large:
+            config["size"] = self.cfg["size"] = "large"
+            for name, component in nlp.components:
+                if isinstance(component, ReferenceSegmenter):
+                    nlp.get_pipe_config(name)["size"] = component.size = "large"
 
     def _warn_unless_it_fits(self, tagger: Tagger) -> None:
         description = architectures.describe(tagger.labeller.model)
@@ -234,6 +238,7 @@ def _restored(
 ) -> AuthorCRF:
     """Without `__init__`, which would put the packaged weights into the model."""
     component = AuthorCRF.__new__(AuthorCRF)
+    # `TrainablePipe` keeps these five in Cython fields, and not in `__dict__`.
     component.vocab, component.model, component.name = vocab, model, name
     component.cfg, component.scorer = cfg, scorer
     component.__dict__ = state

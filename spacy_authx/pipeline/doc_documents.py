@@ -71,9 +71,17 @@ def document_of(doc: Doc) -> Document:
     text = text_of(doc)
     if LAYOUT in doc.user_data:
         document = _with_layout(text, doc.user_data[LAYOUT])
-        if document.lines["end"].max(initial=0) == len(text.rstrip()):  # Else it is of a part.
+        # A Doc that was cut from another, as by `Span.as_doc`, has the layout of the whole.
+        if document.lines["end"].max(initial=0) == len(text.rstrip()):
             return document
     return document_from_text(text)
+
+
+def require_doc(doc: Any) -> None:
+    if not isinstance(doc, Doc):
+        raise AuthxError(
+            f"Expected a Doc, not {type(doc).__name__}. Pass it through nlp(...) first."
+        )
 
 
 def paper_of(doc: Doc) -> Paper | None:
@@ -81,7 +89,7 @@ def paper_of(doc: Doc) -> Paper | None:
 
 
 def require_version(stored: Mapping[str, Any], newest: int, what: str) -> None:
-    """Something in a Doc that has no version is of the first."""
+    """Refuse what a later release has stored. What has no version is of version 1."""
     if stored.get("version", 1) > newest:
         raise AuthxError(f"A later release stored this Doc's {what}. Upgrade spacy-authx.")
 

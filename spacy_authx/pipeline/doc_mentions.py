@@ -9,7 +9,7 @@ from ..errors import AuthxError
 from ..plumbing.json_text import json_bytes
 from ..records.jsonl import mention_from_record, mention_record
 from ..records.mention import Mention
-from .doc_documents import require_version
+from .doc_documents import require_doc, require_version
 from .span_keys import MENTIONS_KEY
 
 VERSION = 1
@@ -17,10 +17,7 @@ VERSION = 1
 
 def mentions(doc: Doc, spans_key: str = MENTIONS_KEY) -> list[Mention]:
     """One for each span of the group. Its `reference` is an index into `references(doc)`."""
-    if not isinstance(doc, Doc):
-        raise AuthxError(
-            f"Expected a Doc, not {type(doc).__name__}. Pass it through nlp(...) first."
-        )
+    require_doc(doc)
     if has_lost_mentions(doc, spans_key):
         raise AuthxError(
             "This Doc has lost the records of its mentions, as in Doc.from_docs. "

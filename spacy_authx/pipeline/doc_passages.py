@@ -26,7 +26,7 @@ def segmentations(
     key: str = REFERENCES_KEY,
     large: LargeEncoder | None = None,
 ) -> list[Segmentation]:
-    """That of the span group or, in a Doc without it, that of the segmenter."""
+    """For each Doc, what its span group holds. A Doc without that group is segmented now."""
     documents = [document_of(doc) for doc in docs if key not in doc.spans]
     found = iter(segmenter.segment(documents, input, large))
     return [_stored(doc, key) if key in doc.spans else next(found) for doc in docs]
@@ -62,9 +62,11 @@ def stored_passages(doc: Doc, key: str) -> list[Passage]:
     group = doc.spans[key]
     if "citations" in group.attrs:
         require_version(group.attrs, VERSION, "references")
-    by_place = {(own.start, own.end): own for own in _passages(group.attrs.get("citations", ()))}
+    stored = _passages(group.attrs.get("citations", ()))
+    by_place = {(passage.start, passage.end): passage for passage in stored}
     places = [(span.start_char, span.end_char) for span in group]
-    places += sorted((by_place.keys() & map(tuple, group.attrs.get("repeats", ()))) - set(places))
+    repeats = by_place.keys() & map(tuple, group.attrs.get("repeats", ()))  # See `set_aside`.
+    places += sorted(repeats - set(places))
     if unknown := [place for place in places if place not in by_place]:
         joiner = Joiner(document_of(doc))
         by_place |= {place: joiner.join_range(*place) for place in unknown}

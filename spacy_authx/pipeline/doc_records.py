@@ -17,6 +17,7 @@ from ..extraction.passage import Passage
 from ..records.jsonl import from_record, to_json
 from ..records.labels import NAME_LABELS
 from ..records.reference import Reference
+from .doc_documents import require_doc
 from .doc_passages import segmentations
 from .extensions import RECORD, extension_key
 from .span_keys import FIELDS_KEY
@@ -26,16 +27,13 @@ _RECORDS = "spacy_authx.records"  # in the `attrs` of the group of fields
 
 def references(doc: Doc, spans_key: str | None = None) -> list[Reference]:
     """The references that `author_crf` found in the Doc. With several, `spans_key` chooses one."""
-    if not isinstance(doc, Doc):
-        raise AuthxError(
-            f"Expected a Doc, not {type(doc).__name__}. Pass it through nlp(...) first."
-        )
+    require_doc(doc)
     for key in [spans_key] if spans_key else [FIELDS_KEY, *doc.spans]:
         if (stored := stored_records(doc, key)) is not None:
             return list(map(_reference, stored))
     if spans_key and (keys := [key for key in doc.spans if stored_records(doc, key) is not None]):
         raise AuthxError(f"This Doc has no records under {spans_key!r}, only {', '.join(keys)}.")
-    records, shown = _extensions(doc), _annotated(doc, spans_key or FIELDS_KEY)
+    records, shown = _records_in_extensions(doc), _annotated(doc, spans_key or FIELDS_KEY)
     extents = sorted(records)
     if all(_lies_within(extents, start, end) for start, end, _ in shown):
         return list(map(_reference, records.values()))
@@ -57,7 +55,7 @@ def store(doc: Doc, key: str, passages: Sequence[Passage], parsed: Sequence[Refe
 def forget(doc: Doc) -> None:
     """Take away the records of an earlier run."""
     if doc.user_data:
-        for start, end in _extensions(doc):
+        for start, end in _records_in_extensions(doc):
             del doc.user_data[extension_key(RECORD, start, end)]
 
 
@@ -68,8 +66,8 @@ def _reference(record: str | dict) -> Reference:
         raise AuthxError(f"This Doc's records cannot be read ({error}).") from None
 
 
-def _extensions(doc: Doc) -> dict[tuple[int, int], str]:
-    """By their extents. `Span.as_doc` also copies those that lie outside the span."""
+def _records_in_extensions(doc: Doc) -> dict[tuple[int, int], str]:
+    """The records by their extents, without those that `Span.as_doc` copied from outside."""
     length = doc[-1].idx + len(doc[-1].text_with_ws) if len(doc) else 0
     user_data: dict[Any, Any] = doc.user_data
     return {

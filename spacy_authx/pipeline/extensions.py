@@ -4,7 +4,7 @@ from typing import Any
 
 from spacy.tokens import Span
 
-OF_NAMES = ("family_name", "given_name", "name_role", "name_confidence")
+NAME_EXTENSIONS = ("family_name", "given_name", "name_role", "name_confidence")
 RECORD = "reference_record"
 
 
@@ -15,6 +15,6 @@ def extension_key(name: str, start: int, end: int | None = None) -> Any:
 
 def register_extensions() -> None:
     """One that another package has registered is left as it is."""
-    for name in (*OF_NAMES, RECORD):
+    for name in (*NAME_EXTENSIONS, RECORD):
         if not Span.has_extension(name):
             Span.set_extension(name, default=None)

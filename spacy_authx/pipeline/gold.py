@@ -55,7 +55,7 @@ def make_doc(
 
 
 def doc_of(nlp: Language, text: LabelledText) -> Doc:
-    """A Doc cannot hold alternatives, so the labels travel whole beside their first choices."""
+    """Spans show the first label of each mark. `user_data` keeps all, with their alternatives."""
     chosen, reach = [], 0
     for start, end, label in sorted(mark._replace(label=mark.labels[0]) for mark in text.marks):
         if text.text[start:end].strip() and (
@@ -81,18 +81,19 @@ def labelled_texts(
         yield whole
         return
     passages = sorted(_passages(doc, references_key), key=lambda passage: passage.start)
-    starts, own = [passage.start for passage in passages], [list[Mark]() for _ in passages]
+    starts = [passage.start for passage in passages]
+    marks_by_passage: list[list[Mark]] = [[] for _ in passages]
     outside = []
     for mark in whole.marks:
         n = bisect_right(starts, mark.end - 1) - 1
         if n >= 0 and mark.start < passages[n].end:
-            own[n].append(Mark(*passages[n].place(mark.start, mark.end), mark.label))
+            marks_by_passage[n].append(Mark(*passages[n].place(mark.start, mark.end), mark.label))
         elif mark.label != "UNKNOWN":
             outside.append(whole.text[mark.start : mark.end])
     report_dropped(
         outside, f'gold spans that lie in no reference (see doc.spans["{references_key}"])'
     )
-    for passage, marks in zip(passages, own, strict=True):
+    for passage, marks in zip(passages, marks_by_passage, strict=True):
         yield LabelledText(passage.text, tuple(marks), whole.complete)
 
 

@@ -20,7 +20,7 @@ _COLUMNS = [
     attrs.HEAD, attrs.TAG, attrs.POS, attrs.MORPH, attrs.ENT_TYPE, attrs.ENT_KB_ID, attrs.ENT_ID,
 ]  # fmt: skip
 _ALWAYS = attrs.ORTH, attrs.SPACY, attrs.NORM
-_INSIDE, _BEGINS = 1, 3
+_INSIDE, _BEGINS = 1, 3  # values of ENT_IOB
 _UNSIGNED = 2**64  # `to_array` gives negative values modulo this.
 # What `Doc.__init__` resets.
 _KEPT = (
@@ -66,7 +66,7 @@ def _split(doc: Doc, cuts: dict[int, set[int]]) -> None:
     """
     sizes = np.ones(len(doc), int)
     sizes[list(cuts)] = [len(offsets) + 1 for offsets in cuts.values()]
-    firsts = np.zeros(len(doc) + 1, int)
+    firsts = np.zeros(len(doc) + 1, int)  # the new index of each token's first piece
     sizes.cumsum(out=firsts[1:])
     columns = {name: column.repeat(sizes) for name, column in _used_columns(doc, firsts).items()}
     _fill_pieces(columns, doc, cuts, firsts)
@@ -120,7 +120,5 @@ def _fill_pieces(columns: Columns, doc: Doc, cuts: dict[int, set[int]], firsts: 
             if attrs.SENT_START in columns and columns[attrs.SENT_START][at]:
                 columns[attrs.SENT_START][at] = -1 % _UNSIGNED if has_sentences else 0
             if attrs.DEP in columns:
-                columns[attrs.DEP][at], columns[attrs.HEAD][at] = (
-                    add("dep"),
-                    (first - at) % _UNSIGNED,
-                )
+                columns[attrs.DEP][at] = add("dep")
+                columns[attrs.HEAD][at] = (first - at) % _UNSIGNED

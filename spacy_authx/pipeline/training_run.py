@@ -1,4 +1,4 @@
-"""Training as spaCy asks for it, batch by batch, met by a trainer that needs the whole corpus."""
+"""Joins spaCy's training loop, which gives batches, to a trainer that needs the whole corpus."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence

@@ -14,7 +14,8 @@ from .text import document_from_text
 class Block(NamedTuple):
     role: Role
     text: str
-    styled: Sequence[Styled] = ()  # It fits only if the text has no white space but single spaces.
+    # Offsets in `text`. They stay right only if its white space is single spaces already.
+    styled: Sequence[Styled] = ()
 
 
 def document_from_blocks(blocks: Iterable[Block | tuple[Role, str]]) -> Document:
@@ -23,11 +24,11 @@ def document_from_blocks(blocks: Iterable[Block | tuple[Role, str]]) -> Document
         raise ReadError(
             "no_text", "The document has no text. If it holds scans, read them as a PDF with --ocr."
         )
-    document = document_from_text("".join(" ".join(own.text.split()) + "\n" for own in filled))
+    document = document_from_text("".join(" ".join(block.text.split()) + "\n" for block in filled))
     starts = document.lines["start"].tolist()
     styled = [
-        own for block, at in zip(filled, starts, strict=True) for own in moved(block.styled, at)
+        span for block, at in zip(filled, starts, strict=True) for span in moved(block.styled, at)
     ]
     return replace(
-        document, roles=np.array([own.role for own in filled], np.int8), styled=sorted(styled)
+        document, roles=np.array([block.role for block in filled], np.int8), styled=sorted(styled)
     )

@@ -25,7 +25,7 @@ class Reader(NamedTuple):
     suffixes: tuple[str, ...]  # Files in a folder that end so are papers.
     recognises: Callable[[bytes], bool]  # by the first `HEAD` bytes of a file
     module: str  # in this folder, with `read(content, options)`. It is imported on first use.
-    # It also reads a file with one of its suffixes that begins so.
+    # If set, it also gets unrecognised files that have one of its suffixes and begin with this.
     opening: bytes | None = None
 
 
@@ -118,10 +118,11 @@ def may_be_paper(suffix: str, head: bytes) -> bool:
 
 
 def _reader_for(suffix: str, head: bytes) -> Reader:
-    reader = next(reader for reader in READERS if reader.recognises(head))
-    named = (
-        own
-        for own in READERS
-        if suffix in own.suffixes and own.opening is not None and head.startswith(own.opening)
-    )
-    return next(named, reader) if reader.name == "text" else reader
+    """The suffix counts only if the content is of no known format."""
+    by_content = next(reader for reader in READERS if reader.recognises(head))
+    if by_content.name == "text":
+        for reader in READERS:
+            may_fit = reader.opening is not None and head.startswith(reader.opening)
+            if may_fit and suffix in reader.suffixes:
+                return reader
+    return by_content

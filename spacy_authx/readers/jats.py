@@ -21,6 +21,9 @@ _BY_TAG = {
     }.items()
     for tag in tags.split()
 }
+# The children of these are no text of the paper, except for citations and those that follow.
+_MOSTLY_HIDDEN = ("ref", "citation-alternatives", "front", "article-meta")
+_STILL_SHOWN = ("citation-alternatives", "article-meta", "abstract", "title-group")
 _CITATIONS = ("mixed-citation", "element-citation", "nlm-citation", "citation")
 # A citation without punctuation is printed so. Each part is left out if it has no value.
 _PRINTED = {
@@ -34,7 +37,7 @@ _PRINTED = {
 
 def read(content: bytes, options: ReadOptions) -> Document:
     root = parse_xml(content, "XML file")
-    calls = {own.get("rid"): _text(own) for own in root.iter("xref") if _is_number(own)}
+    calls = {call.get("rid"): _text(call) for call in root.iter("xref") if _is_number(call)}
     numbers, entries = {}, set()
     for entry in root.iter("ref"):
         for citation in _citations(entry):
@@ -47,19 +50,8 @@ def read(content: bytes, options: ReadOptions) -> Document:
         parent = element.getparent()
         if element in entries:
             return Meaning.REFERENCE
-        if parent is not None and parent.tag in (
-            "ref",
-            "citation-alternatives",
-            "front",
-            "article-meta",
-        ):
-            is_shown = element.tag in (
-                "citation-alternatives",
-                "article-meta",
-                "abstract",
-                "title-group",
-            )
-            return Meaning.PARAGRAPH if is_shown else Meaning.HIDDEN
+        if parent is not None and parent.tag in _MOSTLY_HIDDEN:
+            return Meaning.PARAGRAPH if element.tag in _STILL_SHOWN else Meaning.HIDDEN
         if element.tag == "xref" and element.get("ref-type") in ("fn", "table-fn"):
             return Meaning.HIDDEN
         return Meaning.RAISED if _is_number(element) else _BY_TAG.get(element.tag, Meaning.INLINE)
@@ -68,7 +60,7 @@ def read(content: bytes, options: ReadOptions) -> Document:
 
 
 def _is_number(element: Element) -> bool:
-    """Of a reference. Many publishers leave its brackets to their style sheet."""
+    """Whether it cites by a bare number. Many publishers leave the brackets to a style sheet."""
     return (
         element.tag == "xref"
         and element.get("ref-type") == "bibr"
@@ -85,7 +77,7 @@ def _citations(entry: Element) -> list[Element]:
 
 def _punctuate(citation: Element) -> None:
     is_bare = not (citation.text or "").strip() and not any(
-        (own.tail or "").strip() for own in citation
+        (child.tail or "").strip() for child in citation
     )
     if (is_bare and citation.find("source") is not None) or citation.tag == "element-citation":
         citation.text, citation[:] = _printed(citation), []
@@ -99,9 +91,9 @@ def _printed(citation: Element) -> str:
     edited = "person-group[@person-group-type='editor']"
     editors = _names(citation.findall(edited))
     groups = [
-        own
-        for own in citation.findall("person-group")
-        if own.get("person-group-type", "author") == "author"
+        group
+        for group in citation.findall("person-group")
+        if group.get("person-group-type", "author") == "author"
     ]
     authors = _names([citation, *groups])
     values = {
@@ -117,15 +109,11 @@ def _printed(citation: Element) -> str:
 
 def _names(groups: list[Element]) -> str:
     names = []
-    for name in (
-        own
-        for group in groups
-        for own in group.iterchildren("name", "string-name", "collab", "etal")
-    ):
-        parts = (_text(name.find(tag)) for tag in ("surname", "given-names", "suffix"))
-        names.append(
-            "et al." if name.tag == "etal" else ", ".join(filter(None, parts)) or _text(name)
-        )
+    for group in groups:
+        for name in group.iterchildren("name", "string-name", "collab", "etal"):
+            parts = (_text(name.find(tag)) for tag in ("surname", "given-names", "suffix"))
+            inverted = ", ".join(filter(None, parts))
+            names.append("et al." if name.tag == "etal" else inverted or _text(name))
     return "; ".join(names)
 
 

@@ -40,7 +40,7 @@ _STYLES = {Meaning.EMPHASISED: Style.EMPHASISED, Meaning.RAISED: Style.RAISED}
 
 
 @dataclass
-class _Open:
+class _OpenBlock:
     """A block that is being read."""
 
     role: Role
@@ -51,7 +51,9 @@ class _Open:
 
     def add(self, text: str | None) -> None:
         text = _WHITE_SPACE.sub(" ", text or "")
-        if text := text.lstrip() if not self.pieces or self.pieces[-1][-1] == " " else text:
+        if not self.pieces or self.pieces[-1][-1] == " ":
+            text = text.lstrip()
+        if text:
             self.pieces.append(text)
             self.length += len(text)
 
@@ -60,7 +62,8 @@ class _Open:
         start = self.length - len(text)
         if style == Style.RAISED:
             self.styled += [
-                (start + own.start(), start + own.end(), style) for own in _NUMBERS.finditer(text)
+                (start + number.start(), start + number.end(), style)
+                for number in _NUMBERS.finditer(text)
             ]
         elif text.strip():
             self.styled.append(
@@ -84,7 +87,7 @@ class _Walk:
         self, meaning_of: Callable[[Element], Meaning], numbers: dict[Element, str]
     ) -> None:
         self._meaning_of, self._numbers = meaning_of, numbers
-        self._open = _Open(Role.PARAGRAPH)
+        self._open = _OpenBlock(Role.PARAGRAPH)
         self._counts: Counter[Meaning] = Counter()
         self.body: list[Block] = []
         self.notes: list[Block] = []
@@ -105,9 +108,9 @@ class _Walk:
                 self._open.label = printed[1]
         elif meaning in _NOTES and self._open.role != Role.NOTE:
             self._counts[meaning] += 1
-            outer, self._open = (
-                self._open,
-                _Open(Role.NOTE, self._numbers.get(element, str(self._counts[meaning]))),
+            outer = self._open
+            self._open = _OpenBlock(
+                Role.NOTE, self._numbers.get(element, str(self._counts[meaning]))
             )
             self.inside(element)
             self.notes.append(self._open.closed())
@@ -140,7 +143,7 @@ class _Walk:
     def begin(self, role: Role, label: str = "") -> None:
         if self._open.pieces:
             self.body.append(self._open.closed())
-        self._open = _Open(role, label)
+        self._open = _OpenBlock(role, label)
 
 
 def document_from_tree(

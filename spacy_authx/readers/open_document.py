@@ -96,16 +96,18 @@ def _numbers(body: Element, styles: dict[str, Element]) -> dict[Element, str]:
     reached: dict[str, int] = {}
     for listing in body.iter(f"{_TEXT}list"):
         name = listing.get(f"{_TEXT}style-name")
-        if (
-            name in styles
-            and len(styles[name])
-            and styles[name][0].tag == f"{_TEXT}list-level-style-number"
-        ):
-            runs_on = listing.get(f"{_TEXT}continue-numbering") == "true" or listing.get(
-                f"{_TEXT}continue-list"
-            )
-            first = reached.get(name, 0) + 1 if runs_on else 1
-            own = counted(listing.iterchildren(f"{_TEXT}list-item"), first)
-            numbers |= own
-            reached[name] = first + len(own) - 1
+        if name in styles and _is_numbered(styles[name]):
+            first = reached.get(name, 0) + 1 if _runs_on(listing) else 1
+            items = counted(listing.iterchildren(f"{_TEXT}list-item"), first)
+            numbers |= items
+            reached[name] = first + len(items) - 1
     return numbers
+
+
+def _is_numbered(list_style: Element) -> bool:
+    return len(list_style) > 0 and list_style[0].tag == f"{_TEXT}list-level-style-number"
+
+
+def _runs_on(listing: Element) -> bool:
+    continues_another = bool(listing.get(f"{_TEXT}continue-list"))
+    return continues_another or listing.get(f"{_TEXT}continue-numbering") == "true"

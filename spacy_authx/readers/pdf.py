@@ -1,4 +1,4 @@
-"""Read a PDF with the library that manages it, and its scanned pages by OCR."""
+"""Read a PDF with PDFium, or with pdfminer.six if that finds no text, and its scans by OCR."""
 
 from dataclasses import replace
 

@@ -131,9 +131,10 @@ class _PageReader:
         self.handle = self.textpage.raw
         # PDFium counts in UTF-16, so such a character is padded to a length of two.
         self.text = _TWO_CODE_UNITS.sub("\\g<0>\0", self.textpage.get_text_range(errors="replace"))
-        self.in_step = len(self.text) == self.textpage.count_chars()
+        self.offsets_are_indices = len(self.text) == self.textpage.count_chars()
         self.has_false_spaces = self.text.count(" ") > MAX_SPACES * len(self.text)
-        self.numbers = c_double(), c_double()
+        # Buffers that PDFium writes its answers into.
+        self.point = c_double(), c_double()
         self.matrix = raw.FS_MATRIX()
         self.font_name, self.font_flags = create_string_buffer(256), c_int()
 
@@ -158,7 +159,10 @@ class _PageReader:
 
     def _pieces(self) -> list[Piece]:
         """Find which way is up, and return the start, end and place of each upright line."""
-        lines = [(*found.span(), *self._type(*found.span())) for found in _LINE.finditer(self.text)]
+        lines = [
+            (*found.span(), *self._size_and_direction(*found.span()))
+            for found in _LINE.finditer(self.text)
+        ]
         lengths: Counter[tuple[int, int]] = Counter()
         for start, end, _, direction in lines:
             lengths[direction] += end - start
@@ -192,7 +196,7 @@ class _PageReader:
         """Take out what lies beyond the page, such as the other half of a spread that was cut."""
         characters = list(self.text)
         for start, end in lines:
-            size = self._type(start, end)[0]
+            size = self._size_and_direction(start, end)[0]
             for first, last in self._stretches(start, end, size):
                 if not is_visible(self._fragment(first, last, size)[0], self.width, self.height):
                     characters[first:last] = _BLANK * (last - first)
@@ -208,11 +212,11 @@ class _PageReader:
         yield start, end
 
     def _index(self, offset: int) -> int:
-        if self.in_step:
+        if self.offsets_are_indices:
             return offset
         return raw.FPDFText_GetCharIndexFromTextIndex(self.handle, offset)
 
-    def _type(self, start: int, end: int) -> tuple[float, tuple[int, int]]:
+    def _size_and_direction(self, start: int, end: int) -> tuple[float, tuple[int, int]]:
         """The size and direction of a line's middle. A number there may be raised."""
         middle, matrix = (start + end) // 2, self.matrix
         while self.text[middle].isspace() or (
@@ -228,7 +232,7 @@ class _PageReader:
         return size if 1.5 < size < 500 else 10.0, direction
 
     def _origin(self, offset: int) -> tuple[float, float]:
-        x, y = self.numbers
+        x, y = self.point
         raw.FPDFText_GetCharOrigin(self.handle, self._index(offset), x, y)
         across = x.value * self.cos + y.value * self.sin
         return across - self.left, x.value * self.sin - y.value * self.cos - self.top
@@ -273,7 +277,8 @@ class _PageReader:
             first, stop = digits.span()
             if is_up(stop - 1) or (first == start and is_up(first)):
                 raised = list(filter(is_up, range(first, stop)))
-                if self._type(raised[0], raised[0] + 1)[0] < SMALL_TYPE * fragment.size:
+                size, _ = self._size_and_direction(raised[0], raised[0] + 1)
+                if size < SMALL_TYPE * fragment.size:
                     yield raised[0], raised[-1] + 1, Style.RAISED
 
     def _emphasised(self, start: int, end: int) -> Iterator[Styled]:

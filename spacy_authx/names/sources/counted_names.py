@@ -43,9 +43,9 @@ def _of_gnd(
 ) -> Iterator[CountedName]:
     from .gnd import facts_in
 
-    kinds = (
-        {"name", "differentiated", "variant"} if options.variants else {"name", "differentiated"}
-    )
+    kinds = {"name", "differentiated"}
+    if options.variants:
+        kinds.add("variant")
     differentiated: set[int] = set()  # Hashes take less memory than ids.
     untyped: list[tuple[int, CountedName]] = []
     for gnd, kind, value in facts_in(stream, syntax, skipped, kinds):

@@ -1,4 +1,4 @@
-"""Works in JSON. Each item says by its keys whose it is."""
+"""Works in JSON. The keys of each item tell OpenAlex's from CSL and Crossref's."""
 
 from collections.abc import Iterator
 
