@@ -162,6 +162,16 @@ def test_results_without_a_checksum_are_told_apart_by_source(tmp_path):
     assert len(index_of(tmp_path, *older).papers()) == 1
 
 
+def test_the_ids_of_a_removed_paper_are_not_given_again(tmp_path):
+    index = Index(tmp_path / "a.index")
+    index.add(paper("a.pdf", DORF))
+    assert index.show("R1")
+    index.remove("a.pdf")
+    index.add(paper("b.pdf", STADT))
+    with pytest.raises(AuthxError, match="has no R1"):
+        index.show("R1")
+
+
 def test_remove(index, tmp_path):
     assert (
         "has no source" in run("index", "remove", index.path, "falk.pdf", "x.pdf", status=1).stderr

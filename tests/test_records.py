@@ -162,6 +162,7 @@ def test_dates(printed, iso):
         ("doi", "|10.55/a|", None), ("url", "(|http://a.org/b|/c,1.html).", "http://a.org/b/c,1.html"),
         ("url", "|http://a.org/b https://c.org|", "http://a.org/b"), ("url", "|www.a.org/b_(c|).", "www.a.org/b_(c)"),
         ("url", "|online: http://a.org|/;Stand: 2001", "http://a.org/"), ("url", "|school-age|", None),
+        ("url", "|javascript:void(0);a@example.org|", None),
     ],
 )  # fmt: skip
 def test_values_are_validated(notation, marked, value):

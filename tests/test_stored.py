@@ -31,6 +31,7 @@ from spacy_authx.training.corpora.tasks import read_tasks
 from spacy_authx.words.kinds import listed_words
 from tests.helpers import PAPER, ROOT, results_of, run, saved_results, write
 from tests.test_cases import CASES
+from tests.test_structured import zipped
 
 STORED = ROOT / "tests/data/stored/1"
 DIGESTS = json.loads((STORED / "digests.json").read_bytes())
@@ -169,6 +170,12 @@ def test_review_file():
         mark.label for mark in accepted.labelled.marks
     }
     assert "TITLE" in accepted.labelled.complete and skipped.answer == "ignore"
+
+
+@pytest.mark.parametrize("header", ["[]", '{"kind": "knowledge base", "version": 1}'])
+def test_a_damaged_header_is_named(header):
+    with pytest.raises(AuthxError, match="damaged"):
+        KnowledgeBase.load(zipped({"header.json": header}))
 
 
 def test_a_later_format_is_refused_with_the_remedy(nlp, tmp_path):

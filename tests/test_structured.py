@@ -125,6 +125,12 @@ def test_what_pandoc_writes(suffix, options, tmp_path):
     ]
 
 
+def test_a_picture_within_an_odt_is_no_text():
+    picture = "<text:p>Bild <office:binary-data>iVBORw0KGgo</office:binary-data></text:p>"
+    text = spacy_authx.read(odt(picture)).text
+    assert "Bild" in text and "iVBOR" not in text
+
+
 def test_line_breaks_may_divide_entries_or_not(tmp_path):
     entries = "<br>".join(own.replace(". Opladen", ".<br>Opladen") for own in REFERENCES)
     page = write(

@@ -106,6 +106,15 @@ def test_without_an_index_a_page_sees_only_its_own_and_nothing_is_kept(server, p
     assert page.get("listing")["papers"] == []
 
 
+def test_a_tab_that_is_out_of_date_cannot_remove_another_paper(page):
+    page.add(paper("a.pdf", VILLAGE))
+    [id] = page.papers
+    page.write("DELETE", f"papers/{id}")
+    page.add(paper("b.pdf", REFERENCES[0]))
+    page.http.delete(f"papers/{id}")
+    assert len(page.get("listing")["papers"]) == 1
+
+
 def test_a_work_leads_to_the_places_that_cite_it(page):
     text = PAPER.replace("Müller (2003)", "Brandhorst (2003: 7)")
     result = page.http.post("extract", params={"name": "a.txt"}, content=text.encode())

@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from thinc.optimizers import Adam
@@ -18,7 +19,7 @@ from spacy_authx.extraction.segmenting.finder import LABELS
 from spacy_authx.extraction.tagging.confidence import UNCALIBRATED
 from spacy_authx.extraction.tagging.encoder import EMBEDDING_STEP, Encoder
 from spacy_authx.features.featurizer import Featurizer, batches
-from spacy_authx.plumbing.archives import pack, unpack
+from spacy_authx.plumbing.archives import Arrays, pack, unpack
 from spacy_authx.plumbing.hashing import HashCounter, HashIndex
 from spacy_authx.plumbing.progress import progress
 from spacy_authx.plumbing.replacing import replacing
@@ -29,8 +30,9 @@ SIZES = {"embedding": 96, "width": 128, "depth": 4}
 N_FEATURES, N_FEATURES_OF_NOTES = 110_000, 40_000
 RATE, EMBEDDING_RATE = 4e-3, 0.03
 # A feature is hidden this often, and more often if it is rare: users' words are new to the model.
-DROPOUT, RARE = 0.18, 6.0
-LATER_RATE = 0.6
+DROPOUT = 0.18
+RARE = 6.0  # A feature that was seen this many times is hidden a quarter more of the time.
+LATER_RATE = 0.6  # the highest learning rate of each later cycle, as a share of the first one's
 CHECKPOINT_CHAPTERS = 10
 _CHECKPOINT = "checkpoint of the small encoder"
 
@@ -38,7 +40,7 @@ _CHECKPOINT = "checkpoint of the small encoder"
 # mean of the weights at these ends reads new references better than the last of them.
 Cycles = Sequence[int]
 Batch = tuple[Lesson | NoteLesson, Sequences]
-_of_worker: list = []
+_of_worker: list[Any] = []  # what the process that prepares chapters was started with
 
 
 def train_student(
@@ -96,16 +98,10 @@ def _train(
     index, counts, model = encoder.index, encoder.counts, encoder.model
     weights = {key: layer.get_param(name) for key, (layer, name) in params_of(model).items()}
     sums = {key: np.zeros_like(array) for key, array in weights.items()}
-    squares, done = np.full(len(index), 1e-8, np.float32), 0
+    squares = np.full(len(index), 1e-8, np.float32)
     state = weights | {f"sum of {key}": own for key, own in sums.items()} | {"squares": squares}
     state["features"] = index.keys.copy()
-    if checkpoint.exists():
-        settings, saved, _ = unpack(checkpoint, _CHECKPOINT, 1)
-        if not np.array_equal(saved["features"], index.keys):
-            raise SystemExit(f"{checkpoint} was trained on other material. Delete it.")
-        done = settings["done"]
-        for key, array in saved.items():
-            state[key][:] = array
+    done = _restore(state, checkpoint) if checkpoint.exists() else 0
 
     adam = Adam(RATE, beta2=0.98, L2=0.02, grad_clip=0.0, use_averages=False)
     # A second process prepares the lessons.
@@ -133,6 +129,16 @@ def _train(
             advance(f"loss {total / len(chapter):.2f}")
     for key, array in weights.items():
         array[:] = sums[key] / len(ends)
+
+
+def _restore(state: Arrays, checkpoint: Path) -> int:
+    """Fill the arrays in place, and return how many chapters are done."""
+    settings, saved, _ = unpack(checkpoint, _CHECKPOINT, 1)
+    if not np.array_equal(saved["features"], state["features"]):
+        raise SystemExit(f"{checkpoint} was trained on other material. Delete it.")
+    for key, array in saved.items():
+        state[key][:] = array
+    return settings["done"]
 
 
 def _cyclic_rate(chapters: float, ends: Cycles) -> float:

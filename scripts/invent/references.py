@@ -124,7 +124,8 @@ def invent_note(stock: Stock, chance: random.Random, style: Style) -> str:
             text = style.print(work, chance, repeated).text
         pieces.append(text.removesuffix("."))
         if not is_short and chance.random() < 0.08:
-            pieces.append(", " + remark()[0].lower() + remark()[1:].removesuffix("."))
+            aside = remark().removesuffix(".")
+            pieces.append(", " + aside[0].lower() + aside[1:])
         pieces.append("." if number == size - 1 else chance.choice(_LINKS[language]))
     if chance.random() < 0.15:
         pieces.append(" " + remark())

@@ -19,6 +19,9 @@ class Archive(NamedTuple):
     version: int
 
 
+_DAMAGE = zipfile.BadZipFile, KeyError, TypeError, ValueError, EOFError, OSError, RuntimeError
+
+
 def pack(content: str, version: int, settings: dict[str, Any], arrays: Arrays) -> bytes:
     """Write a zip of .npy files. The same input always gives the same bytes.
 
@@ -40,7 +43,7 @@ def unpack(source: bytes | Path, content: str, newest_version: int) -> Archive:
     try:
         with zipfile.ZipFile(file) as archive:
             header = json.loads(archive.read("header.json"))
-            found, version = header["kind"], header["version"]
+            found, version, settings = header["kind"], int(header["version"]), header["settings"]
             arrays = {
                 name.removesuffix(".npy"): np.load(archive.open(name), allow_pickle=False)
                 for name in archive.namelist()
@@ -48,7 +51,7 @@ def unpack(source: bytes | Path, content: str, newest_version: int) -> Archive:
             }
     except (FileNotFoundError, IsADirectoryError):
         raise AuthxError(f"There is no file {where}, which should be a {content}.") from None
-    except (zipfile.BadZipFile, KeyError, ValueError, EOFError, OSError, RuntimeError) as error:
+    except _DAMAGE as error:
         raise AuthxError(f"{where} is damaged, or is no {content} ({error}).") from error
     if found != content:
         raise AuthxError(f"{where} is a {found}, not a {content}.")
@@ -57,7 +60,7 @@ def unpack(source: bytes | Path, content: str, newest_version: int) -> Archive:
             f"{where} is a {content} of format {version}, and this release reads up to "
             f"format {newest_version}. Upgrade spacy-authx."
         )
-    return Archive(header["settings"], arrays, version)
+    return Archive(settings, arrays, version)
 
 
 def read_settings(path: Path) -> dict[str, Any]:

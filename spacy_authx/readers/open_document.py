@@ -21,8 +21,8 @@ FRONT_PARAGRAPHS = 40  # A title's style that comes later is that of a part or a
 _BY_NAME = {
     name: meaning
     for meaning, names in {
-        Meaning.HIDDEN: """tracked-changes annotation table-of-content alphabetical-index binary-
-            data desc title bibliography-source forms""",
+        Meaning.HIDDEN: """tracked-changes annotation table-of-content alphabetical-index
+            binary-data desc title bibliography-source forms""",
         Meaning.PARAGRAPH: "p h list-item",
         Meaning.SPACE: "s tab",
         Meaning.LINE_BREAK: "line-break",

@@ -3,7 +3,8 @@
 import re
 from urllib.parse import unquote, urlsplit
 
-_DOI = re.compile(r"10\.\d{4,9}(?:\.\d+)*/\S+")
+from ...words.doi import DOI
+
 _ARXIV = re.compile(
     r"\d\d(?:0[1-9]|1[0-2])\.\d{4,5}(?:v\d+)?|[a-z-]+(?:\.[A-Z]{2})?/\d{7}(?:v\d+)?"
 )
@@ -11,14 +12,14 @@ _ISBN = re.compile(r"97[89]\d{10}|\d{9}[\dX]")
 _PMID = re.compile(r"[1-9]\d{0,8}")
 _HOST = re.compile(r"[\w-]+(?:\.[\w-]+)+")
 _OPENING = re.compile(r"[a-z]{3,10}://|https?\b|www\b|urn:", re.IGNORECASE)
-_RUNS_CODE = ("javascript", "vbscript")
+_RUNS_CODE = ("javascript:", "vbscript:")
 # Typesetting makes these of a hyphen.
 _HYPHENS = str.maketrans("‐‑‒–—−", "------", " ")
 
 
 def doi_in(printed: str) -> str | None:
     """A link has some of its signs as escapes."""
-    return _found(_DOI, unquote(printed.translate(_HYPHENS)))
+    return _found(DOI, unquote(printed.translate(_HYPHENS)))
 
 
 def url_in(printed: str) -> str | None:
@@ -27,13 +28,14 @@ def url_in(printed: str) -> str | None:
     link = "".join(words[first:])  # without a cue such as "online:", and the gaps of line breaks
     if link.lower().startswith("urn:"):
         return link
+    if link.lower().startswith(_RUNS_CODE):
+        return None
     try:
         parts = urlsplit(link if "://" in link else f"http://{link}")
     except ValueError:
         return None
     is_misprinted = link.lower().startswith("http") and "." in link  # "http//example.org"
-    is_whole = parts.scheme not in _RUNS_CODE and _HOST.match(parts.hostname or "")
-    return link if is_whole or is_misprinted else None
+    return link if _HOST.match(parts.hostname or "") or is_misprinted else None
 
 
 def arxiv_in(printed: str) -> str | None:

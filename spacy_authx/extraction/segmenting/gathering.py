@@ -11,6 +11,7 @@ from ...features.line_cues import LOOSE_NUMBER, MARKER, SUPERSCRIPTS, number_of
 from ...features.line_labels import FIRST, LATER, NOTE_FIRST, NOTE_LATER, OTHER
 from ...readers.document import Document, Role
 from ...readers.text import document_from_text
+from ...words.doi import DOI
 from ..passage import Passage
 from .bullets import remove_bullets
 from .repair import Joiner, line_ranges
@@ -18,7 +19,6 @@ from .repair import Joiner, line_ranges
 Ranges = list[tuple[int, int]]
 _LABEL = re.compile(r"\w(?:.*[\w+])?")  # without its brackets; a bullet has none
 _NOTE_NUMBER = re.compile(r"\d+|[*†‡]+")
-_DOI = re.compile(r"10\.\d{4,9}/\S")
 
 
 @dataclass(slots=True)
@@ -90,7 +90,7 @@ def _notes(joiner: Joiner, ranges: list[Ranges], markers: list[str]) -> list[Pas
         number = _NOTE_NUMBER.search(marker.translate(SUPERSCRIPTS))
         note.origin, note.note = "note", number[0] if number else str(place)
         # Small type on the first page that has a DOI and no number tells of the paper itself.
-        if note.text and (number or note.page != 1 or not _DOI.search(note.text)):
+        if note.text and (number or note.page != 1 or not DOI.search(note.text)):
             notes.append(note)
     return notes
 

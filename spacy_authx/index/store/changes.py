@@ -16,7 +16,7 @@ from ..matching.model import IndexModel
 from ..persons.signatures import block_of
 from ..works.blocking import keyed
 from ..works.forms import Form, digest, form_of
-from .database import Database, column
+from .database import Database, column, set_setting, setting
 
 CHUNK = 20_000  # references, which are written together
 
@@ -36,9 +36,10 @@ class Changes:
 
     def __init__(self, database: Database, model: IndexModel) -> None:
         self.database, self.model, self.stale = database, model, Stale()
+        self._last_file = _last_id(database, "file", "SELECT max(id) FROM files")
         # A rejected reference keeps its id, for an undo.
         lasts = "SELECT max(id) FROM refs UNION SELECT max(ref) FROM corrections"
-        self._last_ref = max(last or 0 for last in column(database, lasts))
+        self._last_ref = _last_id(database, "ref", lasts)
         [self._last_name] = column(database, "SELECT coalesce(max(id), 0) FROM names")
         self._rows: dict[str, list[tuple]] = {table: [] for table in _INSERTS}
         self._forms: dict[int, Form] = {}
@@ -52,11 +53,11 @@ class Changes:
         stated = result.paper and json_bytes(paper_record(result.paper))
         sketch = result.sketch and printable(result.sketch)
         row = own_digest, len(result.references), bool(result.sha256), sketch
-        file = self.database.execute(
-            "INSERT INTO files VALUES (NULL, ?, ?, ?, ?, ?, ?, NULL, NULL)",
-            (*row, sketch_of(texts), stated),
-        ).lastrowid
-        assert file
+        file = self._last_file = self._last_file + 1
+        self.database.execute(
+            "INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?, NULL, NULL)",
+            (file, *row, sketch_of(texts), stated),
+        )
         pack_result(self.database, file, result)
         self.stale.papers = True
         self.add_source(own_digest, result.source)
@@ -115,6 +116,8 @@ class Changes:
         return number
 
     def flush(self) -> None:
+        set_setting(self.database, "last file", self._last_file)
+        set_setting(self.database, "last ref", self._last_ref)
         for name, waiting in self._rows.items():
             self.database.executemany(_INSERTS[name], waiting)
             waiting.clear()
@@ -146,6 +149,12 @@ class Changes:
             (self.stale.blocks, f"SELECT block FROM names WHERE ref IN ({refs})"),
         ):
             stale.update(column(self.database, query, *parameters))
+
+
+def _last_id(database: Database, name: str, highest: str) -> int:
+    """No id is given twice: one that a user or a browser still holds must not name another."""
+    stored = [last or 0 for last in column(database, highest)]
+    return max(setting(database, f"last {name}", 0), *stored)
 
 
 _INSERTS = {

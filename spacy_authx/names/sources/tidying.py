@@ -7,6 +7,7 @@ from collections.abc import Callable
 from urllib.parse import unquote
 
 from ...plumbing.plain_text import printable
+from ...words.doi import DOI
 
 _ENTITY = re.compile(r"&#?\w+;")
 # Only known tags: catalogues put additions such as "<Berlin>" in angle brackets too.
@@ -18,7 +19,6 @@ _TAG = re.compile(
 _BREAK = re.compile(r"</?(?:br|p)\s*/?>", re.IGNORECASE)
 _NOT_SORTED_ON = re.compile("<<|>>|[\x98\x9c¬\xad\u200b\ufeff]")
 _YEAR = re.compile(r"(?<!\d)(?:1\d|20)\d\d(?=(?:\d{4})?(?!\d))")
-_DOI = re.compile(r"10\.\d{4,9}(?:\.\d+)*/\S+")
 _ISBN = re.compile(r"(?<![\d-])(?:97[89][- ]?)?(?:\d[- ]?){9}[\dX](?![\d-])", re.IGNORECASE)
 _DASH = re.compile(r" ?[-‐‑–—]+ ?")
 _DIGITS = re.compile(r"\d+")
@@ -66,7 +66,7 @@ def _edition(value: str) -> str:
 
 
 def _doi(value: str) -> str:
-    found = _DOI.search(printable(unquote(value) if "://" in value else value))
+    found = DOI.search(printable(unquote(value) if "://" in value else value))
     return found[0] if found else ""
 
 
