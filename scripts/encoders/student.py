@@ -26,7 +26,7 @@ from spacy_authx.plumbing.replacing import replacing
 from spacy_authx.records.reference import WORK_TYPES
 from spacy_authx.training.arrays import BATCH
 
-SIZES = {"embedding": 96, "width": 128, "depth": 4}
+SIZES = {"embedding": 96, "width": 96, "units": 64, "depth": 4}
 N_FEATURES, N_FEATURES_OF_NOTES = 110_000, 40_000
 RATE, EMBEDDING_RATE = 4e-3, 0.03
 # A feature is hidden this often, and more often if it is rare: users' words are new to the model.
