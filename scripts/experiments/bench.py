@@ -1,7 +1,6 @@
 """Train from the shipped configs, and measure on dev."""
 
 import re
-import time
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -33,7 +32,6 @@ from spacy_authx.words.particles import PARTICLES
 @dataclass
 class Bench:
     data: Data
-    seconds: float = 0.0  # that the last training took
 
     @cached_property
     def texts(self) -> list[LabelledText]:
@@ -60,23 +58,23 @@ class Bench:
         section["constraints"] = section.get("constraints", {}) | (constraints or {})
         arguments = config["components"]["author_crf"]["model"] | (model or {})
         architecture = registry.get("architectures", arguments.pop("@architectures"))(**arguments)
-        lexicon, start = lexicon or self.data.names.lexicon, time.perf_counter()
-        tagger = train(
+        return train(
             self.texts if corpus is None else corpus,
-            lexicon,
+            lexicon or self.data.names.lexicon,
             architecture,
             Recipe.from_config(section),
             base,
         )
-        self.seconds = time.perf_counter() - start
-        return tagger
 
     def person_f1(self, tagger: Tagger, texts: Sequence[LabelledText] | None = None) -> float:
         texts = texts or self.dev("*")
         return f1_of(person_counts(texts, parse(tagger, [text.text for text in texts])))
 
-    def word_figures(self, tagger: Tagger, only_whether: bool = False) -> dict[str, float]:
-        """The thesis's measure, on the German lists: B-FN, B-LN, I-FN and I-LN of each word."""
+    def word_figures(self, tagger: Tagger, any_part: bool = False) -> dict[str, float]:
+        """The thesis's measure, on the German lists: B-FN, B-LN, I-FN and I-LN of each word.
+
+        With `any_part`, it is enough to know that a word belongs to an author.
+        """
         texts, counts = self.dev("1-German*"), Counts()
         tokens, lattice, *_ = tagger.analyse([text.text for text in texts])
         labels = lattice.labels[tagger.labeller.decode(lattice)]
@@ -99,7 +97,7 @@ class Bench:
                         not re.search(r"\w", gold.text[over["AUTHOR"].start : word.start()]),
                         "GIVEN" in over,
                     )
-                right = got and wanted and (only_whether or got == wanted)
+                right = got and wanted and (any_part or got == wanted)
                 counts = Counts(
                     counts.right + bool(right), counts.found + bool(got), counts.gold + bool(wanted)
                 )

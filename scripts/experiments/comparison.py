@@ -3,6 +3,7 @@
 import importlib
 import json
 import sys
+import time
 import timeit
 from dataclasses import astuple, fields
 from typing import Any, NamedTuple
@@ -69,9 +70,11 @@ def compare(bench: Bench) -> dict[str, str]:
     persons = list(map(names_only, labelled))
 
     def run(config: str, corpus: list, **changes: Any) -> Run:
+        start = time.perf_counter()
         tagger = bench.train(config, corpus, **changes)
+        seconds = time.perf_counter() - start
         records = parse(tagger, [text.text for text in dev])
-        return Run(tagger, bench.seconds, records, person_counts(dev, records))
+        return Run(tagger, seconds, records, person_counts(dev, records))
 
     run("default", persons, max_steps=1)  # Compiles what would be timed.
     runs = {name: run(config, persons, **own) for name, (config, own) in FROM_NAMES.items()}
@@ -81,7 +84,8 @@ def compare(bench: Bench) -> dict[str, str]:
         from_names = ["", ""]
         if name in FROM_NAMES:
             config, changes = FROM_NAMES[name]
-            from_names = [bench.person_f1(bench.train(config, **changes)), f"{bench.seconds:.1f} s"]
+            unlabelled = run(config, bench.texts, **changes)
+            from_names = [f1_of(unlabelled.counts), f"{unlabelled.seconds:.1f} s"]
         from_labels = f1_of(own.counts), f"{own.seconds:.1f} s", _speed(own.tagger, texts)
         rows.append((f"`{name}`" if name in SYSTEMS else name, *from_labels, *from_names))
     runs |= {name: run(config, labelled, **own) for name, (config, own) in WITHOUT_ITS_IDEA.items()}

@@ -95,8 +95,8 @@ def _questions(bench: Bench) -> Iterator[str]:
         "No: labels derived from the five-label model score higher.",
         "derived",
         {
-            "derived": bench.word_figures(usual, True),
-            "A-O model": bench.word_figures(bench.train("thesis", scheme="A-O"), True),
+            "derived": bench.word_figures(usual, any_part=True),
+            "A-O model": bench.word_figures(bench.train("thesis", scheme="A-O"), any_part=True),
         },
     )
     more = bench.texts + bench.data.unlabelled[::3]
