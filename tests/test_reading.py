@@ -100,6 +100,15 @@ def test_a_stray_byte_in_a_long_list(sample_references, tmp_path):
     assert first["references"] == second["references"]
 
 
+def test_a_list_of_several_megabytes_loses_nothing_between_its_parts(tmp_path):
+    lines = [f"Ders. ({1900 + n % 100}): Übergänge. Bd. {n}. Köln." for n in range(5500)]
+    lines[0] = lines[0].replace("Ders.", "Köhler, Udo")
+    long = write(tmp_path / "long.txt", "\r\n".join(line.ljust(600) for line in lines))
+    [result] = results_of("parse", long)
+    assert [reference["text"] for reference in result["references"]] == lines
+    assert families(result) == [["Köhler"]] * len(lines)
+
+
 def test_sound_utf8_is_left_as_it_is(tmp_path):
     lines = [
         "M\ufffdller, Udo (2000): Titel. Ulm.",
