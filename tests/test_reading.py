@@ -109,6 +109,12 @@ def test_a_list_of_several_megabytes_loses_nothing_between_its_parts(tmp_path):
     assert families(result) == [["Köhler"]] * len(lines)
 
 
+def test_ligatures_become_letters_also_at_private_code_points(tmp_path):
+    line = "Ost, Uta (1990): Ein\ue0e0ührung in die Wirtscha\ue039sgeograﬁe. Ulm."
+    [result] = results_of("parse", write(tmp_path / "list.txt", line))
+    assert result["references"][0]["title"] == "Einführung in die Wirtschaftsgeografie"
+
+
 def test_sound_utf8_is_left_as_it_is(tmp_path):
     lines = [
         "M\ufffdller, Udo (2000): Titel. Ulm.",

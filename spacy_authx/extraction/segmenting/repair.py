@@ -12,10 +12,18 @@ from .accents import ACCENTS, attached, precede_their_letters
 _LETTER, _LOWER = r"[^\W\d_]", "[a-zß-öø-ÿ]"
 _INVISIBLE = r"\x00-\x08\x0e-\x1b\x7f\xad\u200b-\u200f\u202a-\u202e\u2060\ufeff\ud800-\udfff"
 _COMBINING_RANGES = r"\u0300-\u036f\u3099\u309a\u1161-\u11ff"
+# Linux Libertine, a favourite of German publishers, has these at private code points.
+_PRIVATE_LIGATURES = {
+    "\ue030": "fb", "\ue032": "ffh", "\ue033": "ffj", "\ue034": "ffk", "\ue035": "fft",
+    "\ue036": "fh", "\ue037": "fj", "\ue038": "fk", "\ue039": "ft", "\ue03a": "ck",
+    "\ue03b": "ch", "\ue03c": "tt", "\ue03d": "ct", "\ue048": "Qu", "\ue049": "Th",
+    "\ue04a": "tz", "\ue0e0": "f", "\ue0e1": "ff",
+}  # fmt: skip
+_LIGATURES = "\ufb00-\ufb06ĳĲ" + "".join(_PRIVATE_LIGATURES)
 _DAMAGE = re.compile(
     rf"(?P<spaced>\b[A-ZÄÖÜ](?:(?: {_LOWER}){{2,}}|(?: [A-ZÄÖÜ]){{4,}})\b(?![.'’]))"
     rf"|(?P<accent>{_LETTER}?(?: (?=.{_LOWER}))?[{ACCENTS}](?: (?=ı))?{_LETTER}?)"
-    rf"|(?P<decomposed>.[{_COMBINING_RANGES}]+)|(?P<ligature>[\ufb00-\ufb06ĳĲ])"
+    rf"|(?P<decomposed>.[{_COMBINING_RANGES}]+)|(?P<ligature>[{_LIGATURES}])"
     r"|(?P<coded>\(cid:\d{1,5}\)|[\x80-\x9f])"
     rf"|(?P<invisible>[{_INVISIBLE}]+)|(?P<space>\s\s+|[^\S ])"
 )
@@ -121,7 +129,7 @@ class Joiner:
             case "decomposed":
                 return unicodedata.normalize("NFC", found.replace("ı", "i"))
             case "ligature":
-                return unicodedata.normalize("NFKC", found)
+                return _PRIVATE_LIGATURES.get(found) or unicodedata.normalize("NFKC", found)
             case "coded":  # Fonts without a table of characters mostly follow Windows-1252.
                 code = int(found[5:-1]) if len(found) > 1 else ord(found)
                 return bytes([code]).decode("cp1252", "ignore") if 127 < code < 256 else ""
