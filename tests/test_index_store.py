@@ -108,6 +108,17 @@ def test_jsonl_has_all_that_was_added_and_adds_nothing_again(index, tmp_path):
     assert index.add(tmp_path / "a.jsonl").known == 3
 
 
+def test_adding_names_the_files_that_were_read_in_part_or_cite_nothing(tmp_path):
+    entries = [
+        f"[{n}] Ost, U. ({1990 + n}): Die Schule im Dorf. Ulm: Beck." for n in (1, 2, 3, 5, 6)
+    ]
+    write(tmp_path / "papers/gap.txt", "\n".join(["References", *entries]))
+    write(tmp_path / "papers/letter.txt", "Dear Anna, thank you for your kind words.")
+    said = run("index", "add", tmp_path / "index", tmp_path / "papers", "--jobs", 1).stderr
+    assert "gap.txt: The numbered list lacks 4." in said
+    assert "letter.txt: No references were found." in said
+
+
 def test_documents_results_and_docs_are_known_by_their_content(nlp, tmp_path):
     folder = shutil.copytree(
         SAMPLE / "1-pdfs", tmp_path / "papers", ignore=lambda _, own: sorted(own)[3:]

@@ -55,6 +55,7 @@ def add(
     from ..extraction.model_files import choose_model
     from ..index.adding import Added, add_files
     from ..plumbing.plain_text import printable
+    from .batches import MAX_REMARKS
 
     reading = ReadOptions(
         reader, ocr, ocr_languages, password, max_megabytes, max_pages, max_line_length
@@ -69,14 +70,15 @@ def add(
     except KeyboardInterrupt:
         typer.echo("Stopped. Run the same command again to add the rest.", err=True)
         raise typer.Exit(130) from None
-    lines = [printable(f"{bad.source} ({bad.status}): {bad.message}") for bad in added.failures]
-    if empty := added.without_references:
-        lines.append(printable(f"{len(empty):,} file(s) have no references, such as {empty[0]}."))
+    lines = [f"{source}: {remark}" for source, remark in added.remarks.items()][:MAX_REMARKS]
+    lines += [f"{bad.source} ({bad.status}): {bad.message}" for bad in added.failures]
+    if added.without_references:
+        lines.append(f"{len(added.without_references):,} file(s) have no references.")
     lines.append(
         f"Added {added.papers:,} paper(s) and {added.copies:,} further copy(ies), with "
         f"{added.references:,} reference(s). The index had {added.known:,} file(s) already."
     )
-    typer.echo("\n".join(lines), err=True)
+    typer.echo("\n".join(map(printable, lines)), err=True)
     raise typer.Exit(1 if added.failures else 0)
 
 

@@ -34,6 +34,7 @@ class Added:
     known: int = 0  # files whose content the index had
     copies: int = 0  # new files of papers that it had
     without_references: list[str] = field(default_factory=list)  # sources of new files
+    remarks: dict[str, str] = field(default_factory=dict)  # on new files, by their source
     failures: list[Result] = field(default_factory=list)
 
 
@@ -74,6 +75,8 @@ def add_results(path: Path, results: Iterable[Result], added: Added) -> None:
             if changes.add(result):
                 n_files += 1
                 added.references += len(result.references)
+                if result.message:
+                    added.remarks[result.source] = result.message
                 if not result.references:
                     added.without_references.append(result.source)
             else:
