@@ -89,6 +89,20 @@ WORKS = {
         BVerfGE 71, 108 (121 f.).
         BVerfGE 71, 354.
         BGHZ 71, 212."""),
+    "one day": ("abcd", """
+        Court of Justice, First Chamber, judgment of 12 March 2014, Brandl Chemie, case C-211/12.
+        Court of Justice, Fourth Chamber, judgment of 12 March 2014, Nordpapier, case C-47/12.
+        Directive 2014/31/EU of the European Parliament and of the Council of 12 March 2014 on inland ports.
+        Bundesgerichtshof, judgment of 12 March 2014, KZR 19/11."""),
+    "a year and a number": ("abcd", """
+        RL 2007/44/EG.
+        Decision of the Constitutional Court, No. 44-O, dated 9 February 2007.
+        IDAHO CODE § 33-16-2(a) (2019).
+        Regulation (EU) 2019/816 of the European Parliament and of the Council of 16 May 2019."""),
+    "a directive": ("aab", """
+        Directive 2014/31/EU of the European Parliament and of the Council of 12 March 2014 on inland ports.
+        Directive 2014/31/EU.
+        Directive 2014/32/EU."""),
     "law reviews": ("aab", """
         Kern, NJW 2009, 123.
         Kern, NJW 2009, 123 (125).
@@ -120,6 +134,15 @@ def test_a_paper_is_shown_as_it_describes_itself(tmp_path):
         "2001",
         "Krämer",
     )
+
+
+def test_a_law_is_shown_by_its_fullest_citation(tmp_path):
+    full = "Regulation (EU) No 731/2011 of the European Parliament and of the Council of 6 May 2011"
+    cited = [
+        spacy_authx.Reference(full, type="law", confidence=0.6),
+        spacy_authx.Reference("Regulation (EU) No 731/2011", type="law", confidence=0.99),
+    ]
+    assert one_each(tmp_path, cited).works()[0].reference.text == full
 
 
 def test_a_work_shows_its_best_supported_fields(tmp_path):

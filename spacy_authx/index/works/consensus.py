@@ -31,10 +31,11 @@ def consensus_of(references: Sequence[Reference]) -> Reference:
     year = _voted(references, "year")
     edition = [own for own in references if own.year == year] or references
     # The text of an untitled paper begins with a control character, and is not for showing.
-    printed = next(
-        (own for own in (*edition, *references) if own.text[:1].isprintable() and own.text),
-        edition[0],
-    )
+    shown = [own for own in (*edition, *references) if own.text[:1].isprintable() and own.text]
+    if not any(own.title for own in references):
+        # A law or a case has only its text, and the longest citation is the full one.
+        shown.sort(key=lambda own: -len(own.text))
+    printed = (shown or edition)[0]
     work.text, work.confidence = printed.text, printed.confidence
     work.type = _voted(edition, "type")
     edition = [own for own in edition if own.type in (work.type, None)]
