@@ -38,7 +38,7 @@ from spacy_authx.plumbing.replacing import replacing
 from spacy_authx.records.labelled import LabelledText
 
 TEACHER_CHAPTERS = 160
-STUDENT_CYCLES, FINDER_CYCLES = (200, 300, 400, 500), (60, 90, 120, 150)
+STUDENT_CYCLES, FINDER_CYCLES = (200,), (60, 90, 120, 150)
 TAUGHT_AT_ONCE = 2000
 BERT_SHARE = 0.8  # of the large model's scores. The small encoder gives the rest.
 

@@ -30,7 +30,7 @@ SIZES = {"embedding": 96, "width": 96, "units": 64, "depth": 4}
 N_FEATURES, N_FEATURES_OF_NOTES = 110_000, 40_000
 RATE, EMBEDDING_RATE = 4e-3, 0.03
 # A feature is hidden this often, and more often if it is rare: users' words are new to the model.
-DROPOUT = 0.18
+DROPOUT = 0.3
 RARE = 6.0  # A feature that was seen this many times is hidden a quarter more of the time.
 LATER_RATE = 0.6  # the highest learning rate of each later cycle, as a share of the first one's
 CHECKPOINT_CHAPTERS = 10
