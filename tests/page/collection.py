@@ -33,6 +33,7 @@ def collection():
         by="Zeller, Ina",
         title="Wohnen in der Stadt",
     )
+    second.references[3].confidence = 0.4  # One is doubtful, whatever the weights are.
     second.mentions = [Mention("Rauen, Dorf", 9, "31", reference=0, context="Vgl. Rauen, Dorf.")]
     many = (record(f"Nord{n}, Nina", 1900 + n, f"Bericht Nummer {n}") for n in range(40))
     partly = paper("Archiv/teil.pdf", *many)
