@@ -1,9 +1,10 @@
 """Invented citations that have no title, and differ only in numbers: cases, laws and archives."""
 
-import calendar
 import random
 from collections.abc import Iterator, Sequence
 from typing import Any
+
+from babel.dates import get_month_names
 
 # Each is one work in its ways of being cited.
 _KINDS = (
@@ -79,8 +80,6 @@ _RANGES = {
     "senate": (1, 19), "long": (100, 9999), "docket": (1, 900),
 }  # fmt: skip
 _TELLING = "page", "long", "day", "volume"
-_MONATE = """Januar Februar März April Mai Juni Juli August September Oktober November
-    Dezember""".split()
 
 Values = dict[str, Any]
 
@@ -120,8 +119,8 @@ def _citations(chance: random.Random, ways: Sequence[str], values: Values) -> li
     day, month, year = values["day"], values["month"], values["year"]
     printed = values | {
         "yy": f"{(year - 1) % 100:02}",
-        "date": f"{day} {calendar.month_name[month]} {year}",
-        "datum": f"{day}. {_MONATE[month - 1]} {year}",
+        "date": f"{day} {get_month_names(locale='en')[month]} {year}",
+        "datum": f"{day}. {get_month_names(locale='de')[month]} {year}",
     }
     return [
         chance.choice(ways).format(**printed, at=values["page"] + chance.randint(1, 30))
