@@ -138,11 +138,9 @@ def test_a_paper_is_shown_as_it_describes_itself(tmp_path):
 
 def test_a_law_is_shown_by_its_fullest_citation(tmp_path):
     full = "Regulation (EU) No 731/2011 of the European Parliament and of the Council of 6 May 2011"
-    cited = [
-        spacy_authx.Reference(full, type="law", confidence=0.6),
-        spacy_authx.Reference("Regulation (EU) No 731/2011", type="law", confidence=0.99),
-    ]
-    assert one_each(tmp_path, cited).works()[0].reference.text == full
+    cited = spacy_authx.parse([full, *3 * ["Regulation (EU) No 731/2011"]])
+    work = one_each(tmp_path, cited).works()[0]
+    assert (work.papers, work.reference.text, work.reference.title) == (4, full, full)
 
 
 def test_a_work_shows_its_best_supported_fields(tmp_path):

@@ -6,6 +6,7 @@ from dataclasses import replace
 from operator import attrgetter
 from typing import Any, TypeVar
 
+from ...extraction.normalising.work_types import UNDIVIDED
 from ...names.persons import spelling_rank
 from ...records.reference import FIELDS, ROLES, Name, Reference
 from ...words.spelling import plain
@@ -32,16 +33,18 @@ def consensus_of(references: Sequence[Reference]) -> Reference:
     edition = [own for own in references if own.year == year] or references
     # The text of an untitled paper begins with a control character, and is not for showing.
     shown = [own for own in (*edition, *references) if own.text[:1].isprintable() and own.text]
-    if not any(own.title for own in references):
-        # A law or a case has only its text, and the longest citation is the full one.
-        shown.sort(key=lambda own: -len(own.text))
+    work.type = _voted(edition, "type")
+    if work.type in UNDIVIDED:
+        # A law or a case has little but its text, and the longest citation is the full one.
+        shown.sort(key=lambda own: (own.type != work.type, -len(own.text)))
     printed = (shown or edition)[0]
     work.text, work.confidence = printed.text, printed.confidence
-    work.type = _voted(edition, "type")
     edition = [own for own in edition if own.type in (work.type, None)]
     for names, voters in ((_OF_THE_WORK, references), (_OF_AN_EDITION, edition)):
         for name in names:
             setattr(work, name, _field(voters, name))
+    if work.type in UNDIVIDED:
+        work.title = printed.title or work.title
     for role in ROLES:
         setattr(work, f"{role}s", _names(references if role == "author" else edition, role))
     # One reference may take a volume's editors for its authors.
