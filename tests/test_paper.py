@@ -96,6 +96,23 @@ def test_bylines(rows):
     assert found == {"title": "Max Weber und Georg Simmel", "authors": AUTHORS}
 
 
+@pytest.mark.parametrize(
+    "subtitle", ["Max Webers Agrarstudien", "Hannah Arendts Machtbegriff", "Thomas Manns Frühwerk"]
+)
+def test_a_name_in_the_genitive_is_no_author(subtitle):
+    page = [(18, "Herrschaft"), (14, subtitle), GAP, (12, BYLINE), GAP, *TEXT]
+    assert paper_of(pdf(page)) == {"title": f"Herrschaft: {subtitle}", "authors": AUTHORS}
+
+
+@pytest.mark.parametrize(
+    "name", ["Lucinara Teles e Sousa", "Carmen Robles y Quintana", "Ana Martins Silva"]
+)
+def test_a_byline_with_two_family_names(name):
+    found = paper_of(pdf([(18, TITLE), GAP, (12, f"by {name}"), GAP, *TEXT]))
+    assert found["title"] == TITLE
+    assert [f"{own['given']} {own['family']}" for own in found["authors"]] == [name]
+
+
 def test_neither_a_translation_nor_the_contents_is_the_title():
     title = "Die Vereine auf dem Land"
     entries = [(10, "Die Schule in der kleinen Stadt"), (10, "Rolf Hagedorn 17"), GAP] * 5

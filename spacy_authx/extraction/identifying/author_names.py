@@ -24,6 +24,8 @@ _AMONG_OTHERS = "Ann B. Lee, ", ", and Tom Fox. 2001. A title. London."
 _AMONG_INVERTED = "Lee, Ann; ", "; Fox, Tom (2001): A title. London."
 SURE_PERSON = 0.6  # the confidence that a name needs if the lexicon does not know it
 COMMON_GIVEN = 20  # A given name is common from this many bearers on.
+GENITIVE_RATIO = 30  # "Webers" is a genitive if "Weber" has this many times its bearers.
+RARE_FAMILY = 5  # bearers
 MAX_WORDS = 6
 MAX_LINE = 1000  # characters
 
@@ -50,6 +52,7 @@ _DIVIDER = re.compile(rf"(?:\s*(?:[,;/·•|]|\sÆ(?!\w)|{_CALLS}|{_AND}|\s{{3}}
 _NAME_WORD = re.compile(r"(?:d['’]|[ae]l-)?([^\W\d_])(?:[^\W\d_]|[.'’‐-])*")
 _LINKING = PARTICLES | {"e", "y"}
 _NO_NAME = re.compile(r"(?i)bericht|report|\w{6}\. ")
+_BEFORE_LAST_WITH_S = re.compile(r"[^,]+ ([^\W\d_]{3,})[sS] \S+")
 _SUFFIX = re.compile(r"[JS]r\.?|II+")
 
 
@@ -122,7 +125,9 @@ def names_in(
 
 def readings_of(pieces: Sequence[str], tagger: Tagger) -> list[Reading]:
     frames = [_AMONG_INVERTED if "," in piece else _AMONG_OTHERS for piece in pieces]
-    names = _read([*pieces, *pieces], frames + [_ALONE] * len(pieces), tagger)
+    # Standing alone, "Ana Brito e Cunha" could as well be two persons.
+    unlinked = [re.sub(" [ey] ", " ", piece) for piece in pieces]
+    names = _read([*pieces, *unlinked], frames + [_ALONE] * len(pieces), tagger)
     readings = []
     for piece, listed, alone in zip(pieces, names, names[len(pieces) :], strict=False):
         name = listed or alone
@@ -139,12 +144,22 @@ def _is_person(
         return False
     if all(word in vouched for word in words_of(name.family)):
         return True
+    if _has_genitive(reading.piece, tagger):
+        return False
     as_given, as_family = tagger.lexicon.frequencies(Tokens([name.given]))[:1].sum(axis=0).tolist()
     if "," in reading.piece:  # A town and its country are printed so too.
         return bool(as_given > as_family)
     if reading.is_body:
         return as_given >= COMMON_GIVEN and (has_company or not is_sure)
     return is_sure or (as_given > as_family and (has_company or as_given >= COMMON_GIVEN))
+
+
+def _has_genitive(piece: str, tagger: Tagger) -> bool:
+    """As the subtitle "Max Webers Soziologie" has. In a reference it would be a name."""
+    if not (found := _BEFORE_LAST_WITH_S.fullmatch(piece)):
+        return False
+    with_s, without = tagger.lexicon.frequencies(Tokens([f"{found[1]}s", found[1]]))
+    return bool(without[1] > max(GENITIVE_RATIO * with_s.sum(), RARE_FAMILY))
 
 
 def bare(name: Name) -> Name:
