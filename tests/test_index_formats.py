@@ -26,8 +26,8 @@ from spacy_authx.export.index_formats import (
     index_outputs,
     write_collection,
 )
-from spacy_authx.index import networks
-from spacy_authx.index.networks import NETWORKS, build_network
+from spacy_authx.index.networks.edges import NETWORKS
+from spacy_authx.index.networks.network import build_network
 from spacy_authx.index.rows import Citation, CitingPaper, Collection, Person, Work
 from spacy_authx.readers.own_output import why_no_paper
 from spacy_authx.records.reference import FIELDS, WORK_TYPES, Name, Reference
@@ -208,8 +208,8 @@ def counted(collection, name):
 @pytest.mark.parametrize("name", NETWORKS)
 def test_weights_agree_with_counting(name, monkeypatch):
     for seed in range(24):
-        monkeypatch.setattr(networks, "BLOCK", 25 if seed % 2 else 1000)
-        monkeypatch.setattr(networks, "CROWD", 1 + seed % 4)
+        monkeypatch.setattr("spacy_authx.index.networks.edges.BLOCK", 25 if seed % 2 else 1000)
+        monkeypatch.setattr("spacy_authx.index.networks.edges.CROWD", 1 + seed % 4)
         collection, least = random_collection(seed), 1 + seed % 3
         expected = {pair: n for pair, n in counted(collection, name).items() if n >= least}
         assert weights_of(build_network(collection, name, min_weight=least)) == expected, seed
@@ -241,7 +241,7 @@ def test_co_authors_are_not_co_cited_however_many():
 
 
 def test_too_many_edges_are_refused(collection, monkeypatch):
-    monkeypatch.setattr(networks, "MAX_EDGES", 3)
+    monkeypatch.setattr("spacy_authx.index.networks.network.MAX_EDGES", 3)
     with pytest.raises(AuthxError, match=r"more than 3 edges.*--min-weight.*--top"):
         build_network(collection, "co-citation")
     assert build_network(collection, "co-citation", min_weight=2).n_edges == 1

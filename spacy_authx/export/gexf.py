@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator
 from typing import BinaryIO
 
-from ..index.networks import Attributes, Network, Value
+from ..index.networks.network import Network
+from ..index.networks.nodes import Attributes, Value
 from .graph_xml import PROLOGUE, TYPES, write_text, xml_text, xml_values
 
 

@@ -5,7 +5,7 @@ from html import escape
 from itertools import islice
 from typing import BinaryIO
 
-from ..index.networks import Value
+from ..index.networks.nodes import Value
 from ..plumbing.plain_text import printable
 
 PROLOGUE = '<?xml version="1.0" encoding="UTF-8"?>\n<!-- Written by spacy-authx -->\n'

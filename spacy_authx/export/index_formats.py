@@ -68,7 +68,7 @@ def choose_index_format(name: str | None, path: Path | None, network: str | None
         fitting = ["gexf" if network else "jsonl"]
     if not network:
         return fitting[0]
-    from ..index.networks import choose_network
+    from ..index.networks.network import choose_network
 
     choose_network(network)  # A slip should show before the index is read.
     for format in fitting:
@@ -140,7 +140,7 @@ def write_collection(
         )
     write = getattr(import_module(f".{row.module}", __package__), row.function)
     if row.is_network:
-        from ..index.networks import build_network
+        from ..index.networks.network import build_network
 
         name = network or "citation"
         write(build_network(collection, name, min_weight=min_weight, top=top), stream)

@@ -8,7 +8,7 @@ from string import capwords
 from typing import BinaryIO, NamedTuple
 
 from ..errors import AuthxError
-from ..index.networks import citing_works, file_name, year_of
+from ..index.citing import citing_works, file_name, year_of
 from ..index.rows import CitingPaper, Collection, Work
 from ..plumbing.plain_text import printable
 from ..records.reference import Name, Reference

@@ -7,7 +7,8 @@ from typing import Any, BinaryIO
 from urllib.parse import quote
 
 from ..errors import AuthxError
-from ..index.networks import Network, Node
+from ..index.networks.network import Network
+from ..index.networks.nodes import Node
 from ..plumbing.json_text import json_bytes
 from ..plumbing.plain_text import printable
 

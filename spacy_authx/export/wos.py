@@ -13,7 +13,7 @@ from urllib.parse import quote
 
 from anyascii import anyascii
 
-from ..index.networks import citing_works, file_name, year_of
+from ..index.citing import citing_works, file_name, year_of
 from ..index.rows import CitingPaper, Collection, Work
 from ..plumbing.plain_text import printable
 from ..records.reference import Name, Reference

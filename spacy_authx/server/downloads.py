@@ -7,7 +7,7 @@ from ..errors import AuthxError
 from ..export import rankings
 from ..export.formats import FORMATS, writer_of
 from ..export.index_formats import INDEX_FORMATS, write_index
-from ..index.networks import choose_network
+from ..index.networks.network import choose_network
 from ..index.person_counts import persons_in
 from ..index.store.annotated import Links, results_in, results_with
 from ..index.store.database import Database

@@ -11,10 +11,10 @@ from itertools import islice, takewhile
 from typing import NamedTuple
 
 from ...records.reference import Name
+from ...words.folding import words_of
 from ...words.particles import PARTICLES
 from ...words.tokens import Tokens
 from ..parsing import parse
-from ..resolving.works import words_of
 from ..tagging.tagger import Tagger
 from .cues import INSTITUTION
 

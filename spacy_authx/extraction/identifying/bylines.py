@@ -3,7 +3,7 @@
 import re
 
 from ...records.reference import Name
-from ..resolving.works import YEAR, words_of
+from ...words.folding import YEAR, words_of
 from ..tagging.tagger import Tagger
 from . import cues
 from .author_names import MAX_LINE, names_in, pieces_of, without_glued_calls

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from ...readers.document import Document, Role, Style
-from ..resolving.works import words_of
+from ...words.folding import words_of
 from ..segmenting.repair import Joiner
 
 MAX_PAGES, MAX_ROWS, MAX_CHARACTERS = 4, 150, 40_000

@@ -8,7 +8,7 @@ from ...readers.document import Document
 from ...readers.metadata import Metadata
 from ...records.paper import PAPER_FIELDS, Paper
 from ...records.reference import Name
-from ..resolving.works import YEAR
+from ...words.folding import YEAR
 from ..tagging.tagger import Tagger
 from .author_names import MAX_LINE, pieces_of, readings_of
 from .cues import JOURNAL

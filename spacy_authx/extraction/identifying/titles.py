@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ...readers.metadata import with_subtitle
 from ...records.reference import Name
-from ..resolving.works import MINOR_WORDS, words_of
+from ...words.folding import MINOR_WORDS, words_of
 from . import cues
 from .front import LARGE, MAX_LEADING, Front, Row, letters_of
 from .languages import differ_in_language

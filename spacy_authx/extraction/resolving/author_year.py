@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator
 
+from ...words.folding import words_of
 from ..passage import Passage
 from .cited_names import Prose, Word, has_others, with_particles
 from .locators import CUE, PLACES, locator_in
 from .pointer import Pointer, nearest
 from .short_citations import SAME_PLACE
-from .works import LATEST, Work, Works, words_of
+from .works import LATEST, Work, Works
 
 _YEAR = r"(?:1[5-9]|20)\d\d"
 _LOCATOR = rf"(?:(?:(?P<cue>: ?(?:{CUE})?|,? {CUE})|, (?!{_YEAR}))(?P<locator>{PLACES}))?"

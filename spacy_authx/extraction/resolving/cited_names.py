@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from .works import MINOR_WORDS, folded
+from ...words.folding import MINOR_WORDS, folded
 
 _WORD = re.compile(r"[^\W\d_ʼ]+")
 _WITHIN_NAMES = re.compile(r"[ ,;&/.'’ʼ\-‐]*")

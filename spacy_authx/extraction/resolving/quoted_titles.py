@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from ...words.folding import telling_words
 from .pointer import Pointer
-from .works import TELLING_TITLE, Work, Works, telling_words
+from .works import TELLING_TITLE, Work, Works
 
 _QUOTED = re.compile(r"[“„«»]([^“„«»”]{10,300})[”“«»]")
 

@@ -3,8 +3,9 @@
 import re
 
 from ...records.reference import Reference
+from ...words.folding import words_of
 from ..normalising.work_types import UNDIVIDED
-from .works import TELLING_TITLE, Work, Works, words_of
+from .works import TELLING_TITLE, Work, Works
 
 _SCHEME = re.compile(r"^\w+://(?:www\.)?|[\s/.]+$|\s")
 SAME_TITLE = 0.8  # the share of their words that two titles have in common

@@ -2,8 +2,8 @@
 
 import re
 
+from ...words.folding import YEAR, telling_words
 from .locators import split_locator
-from .works import YEAR, telling_words
 
 SAME_PLACE = (
     r"(?i:ebenda|ebda?|ibidem|ibid|ib|ivi|tamże|a\. ?a\. ?O|aaO"

@@ -1,135 +1,20 @@
-"""The networks of a collection. Their edges are computed in blocks, and never held at once."""
+"""The edges of each network. They are computed in blocks, and never held at once."""
 
-import re
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import pairwise
-from pathlib import PureWindowsPath
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from ..errors import AuthxError
-from ..plumbing.plain_text import printable
-from ..records.reference import Reference
-from .rows import Citation, CitingPaper, Collection, Person, Work
+from ..citing import citing_works, creators_of
+from ..rows import CitingPaper, Collection, Person, Work
 
-MAX_EDGES = 50_000_000  # some 3 GB of XML
 BLOCK = 500_000  # entries of a product that are held at once
 CROWD = 200  # authors of one work
-LABEL_PART = 40  # characters of a name or title
-_YEAR = re.compile(r"(?<![0-9])[12][0-9]{3}(?![0-9])")
 
-Value = str | int | bool
-Attributes = dict[str, type]
-# The positions of two nodes, the weight, and then the values of the edge's attributes.
-Edge = tuple[int, ...]
-# The same, as one array for each.
+# Arrays of the positions of two nodes, of the weights, and of each attribute of the edges.
 Block = tuple[np.ndarray, ...]
-
-_COUNTS: Attributes = {"citing_papers": int, "mentions": int, "self_citations": int}
-_OF_WORKS: Attributes = {"title": str, "year": int, "doi": str, **_COUNTS, "in_collection": bool}
-_OF_PERSONS: Attributes = {"works": int, **_COUNTS, "in_collection": bool, "gnd": str, "orcid": str}
-_OF_CITATIONS: Attributes = {"mentions": int, "self_citation": bool}
-
-
-class Node(NamedTuple):
-    id: str
-    label: str
-    values: tuple[Value | None, ...]  # of the network's `node_attributes`
-
-
-@dataclass(slots=True)
-class Network:
-    name: str
-    is_directed: bool
-    node_attributes: Attributes
-    edge_attributes: Attributes
-    nodes: list[Node]  # only those that have an edge
-    n_edges: int
-    edges: Callable[[], Iterator[Edge]]  # Each call computes them anew.
-
-
-def build_network(
-    collection: Collection, name: str, *, min_weight: int = 1, top: int | None = None
-) -> Network:
-    name = choose_network(name)
-    if min_weight < 1 or (top is not None and top < 1):
-        raise AuthxError("--min-weight and --top must be 1 or more.")
-    members, blocks = NETWORKS[name](collection, min_weight, top)
-    is_linked, n_edges = _survey(blocks(), len(members))
-    positions = np.cumsum(is_linked) - 1
-
-    def edges() -> Iterator[Edge]:
-        for sources, targets, *values in blocks():
-            columns = positions[sources], positions[targets], *values
-            yield from zip(*(column.tolist() for column in columns), strict=True)
-
-    linked = [members[position] for position in np.flatnonzero(is_linked).tolist()]
-    is_directed = name == "citation"
-    return Network(
-        name=name,
-        is_directed=is_directed,
-        node_attributes=_OF_PERSONS if name == "author-co-citation" else _OF_WORKS,
-        edge_attributes=_OF_CITATIONS if is_directed else {},
-        nodes=_nodes(linked, collection),
-        n_edges=n_edges,
-        edges=edges,
-    )
-
-
-def choose_network(name: str) -> str:
-    """Also as in "Cocitation", "author_co_citations" or "bibliographic coupling"."""
-    letters = re.sub(r"[-_ ]|^bibliographic|^direct|s$", "", name.lower())
-    for known in NETWORKS:
-        if letters == known.replace("-", ""):
-            return known
-    raise AuthxError(f"Unknown network {name!r}. Choose from {', '.join(NETWORKS)}.")
-
-
-def citing_works(collection: Collection) -> list[CitingPaper]:
-    """The papers, with those that are one work made one."""
-    merged: dict[str, CitingPaper] = {}
-    for paper in collection.papers:
-        first = merged.setdefault(paper.work.id, paper)
-        if first is not paper:
-            citations = {citation.work.id: citation for citation in first.citations}
-            for new in paper.citations:
-                old = citations.get(new.work.id, new)
-                citations[new.work.id] = Citation(
-                    new.work,
-                    max(old.mentions, new.mentions),  # Editions repeat each other.
-                    old.is_self_citation or new.is_self_citation,
-                )
-            merged[paper.work.id] = CitingPaper(first.source, first.work, [*citations.values()])
-    return list(merged.values())
-
-
-def year_of(reference: Reference) -> int | None:
-    found = _YEAR.search(reference.year or reference.date or "")
-    return int(found[0]) if found else None
-
-
-def file_name(source: str) -> str:
-    return PureWindowsPath(source).name or source  # It divides at both kinds of slash.
-
-
-def _survey(blocks: Iterable[Block], n_members: int) -> tuple[np.ndarray, int]:
-    """Which members have an edge, and how many edges there are."""
-    is_linked, n_edges = np.zeros(n_members, bool), 0
-    for sources, targets, *_ in blocks:
-        is_linked[sources] = is_linked[targets] = True
-        n_edges += len(sources)
-        if n_edges > MAX_EDGES:
-            raise AuthxError(
-                f"This network has more than {MAX_EDGES:,} edges. "
-                "Keep the strong ones with --min-weight, or the main nodes with --top."
-            )
-    return is_linked, n_edges
-
-
 # Each network gives those who may become its nodes, and a function for the edges among them.
 Draft = tuple[Sequence[Work | Person], Callable[[], Iterator[Block]]]
 
@@ -257,13 +142,9 @@ def _wrote(persons: list[Person], works: list[Work]) -> sparse.csr_array:
     """Persons × works."""
     positions = _positions(persons)
     rows = (
-        {positions[person] for person in _creators(work) if person in positions} for work in works
+        {positions[person] for person in creators_of(work) if person in positions} for work in works
     )
     return _incidence(rows, len(persons)).T.tocsr()
-
-
-def _creators(work: Work) -> Iterator[str]:
-    return (name.person for name in work.reference.authors or work.reference.editors if name.person)
 
 
 def _positions(members: Sequence[Work | Person]) -> dict[str, int]:
@@ -289,45 +170,3 @@ def _distinct_rows(incidence: sparse.csr_array) -> tuple[sparse.csr_array, np.nd
     ]
     distinct, groups = np.unique(np.array(first_of_row, int), return_inverse=True)
     return incidence[distinct], groups
-
-
-def _nodes(members: list[Work | Person], collection: Collection) -> list[Node]:
-    sources = {paper.work.id: paper.source for paper in collection.papers}
-    writers = {person for paper in collection.papers for person in _creators(paper.work)}
-    nodes = [
-        _work_node(member, sources.get(member.id))
-        if isinstance(member, Work)
-        else _person_node(member, member.id in writers)
-        for member in members
-    ]
-    uses = Counter(node.label for node in nodes)
-    return [
-        node if uses[node.label] == 1 else node._replace(label=f"{node.label} ({node.id})")
-        for node in nodes
-    ]
-
-
-def _work_node(work: Work, source: str | None) -> Node:
-    """`source` is that of its paper, if it is in the collection."""
-    reference = work.reference
-    names, year = reference.authors or reference.editors, year_of(reference)
-    name = _shortened(names[0].family or names[0].inverted()) if names else ""
-    title = reference.title or (file_name(source) if source else reference.container)
-    head = f"{name} {year or ''}".strip()
-    label = ": ".join(filter(None, (head, _shortened(title or reference.text))))
-    counts = work.papers, work.mentions, work.self_citations
-    values = reference.title, year, reference.doi, *counts, source is not None
-    return Node(work.id, label or work.id, values)
-
-
-def _person_node(person: Person, has_paper: bool) -> Node:
-    counts = person.works, person.papers, person.mentions, person.self_citations
-    label = _shortened(person.name) or person.id
-    return Node(person.id, label, (*counts, has_paper, person.gnd, person.orcid))
-
-
-def _shortened(text: str) -> str:
-    text = " ".join(printable(text).split())
-    if len(text) <= LABEL_PART:
-        return text
-    return text[:LABEL_PART].rsplit(" ", 1)[0].rstrip(".,:;") + "…"
