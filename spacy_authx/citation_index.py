@@ -1,7 +1,7 @@
 """The citation index, as Python calls it and as the command line does."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import nullcontext
+from contextlib import ExitStack
 from os import PathLike, fspath
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, TypeAlias, cast
@@ -144,13 +144,12 @@ class Index:
         """To a file, in a format or in that of its extension, or to a binary stream."""
         file = Path(path) if isinstance(path, str | PathLike) else None
         outputs = index_outputs(format, file, network)
-        with reading(self.path) as database:
+        with reading(self.path) as database, ExitStack() as files:
+            streams = {}
             for name, own in outputs:
                 require_apart(own, [self.path])
-                with replacing(own) if own else nullcontext(cast(BinaryIO, path)) as stream:
-                    write_index(
-                        database, name, stream, network=network, min_weight=min_weight, top=top
-                    )
+                streams[name] = files.enter_context(replacing(own)) if own else cast(BinaryIO, path)
+            write_index(database, streams, network=network, min_weight=min_weight, top=top)
 
 
 def _flat(arguments: Iterable[Any]) -> Iterator[Any]:

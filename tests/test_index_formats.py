@@ -62,7 +62,7 @@ def collected(references, persons, papers):
     for person in persons:
         person.papers = sum(any(person.id in creators(c.work) for c in p.citations) for p in citing)
     works, persons = (sorted(rows, key=lambda r: -r.papers) for rows in (works.values(), persons))
-    return Collection(works, persons, citing)
+    return Collection(works, persons.copy, citing)
 
 
 def creators(work):
@@ -181,7 +181,7 @@ def weights_of(network):
 def counted(collection, name):
     """The slow and obvious way."""
     weights, cited_by = Counter(), {}
-    bodies = {person.id for person in collection.persons if person.literal}
+    bodies = {person.id for person in collection.persons() if person.literal}
     for paper in collection.papers:
         works = [citation.work for citation in paper.citations]
         cited_by.setdefault(paper.work.id, set()).update(work.id for work in works)
@@ -236,7 +236,9 @@ def test_co_authors_are_not_co_cited_however_many():
     references = [Reference("", authors=names[1:]), Reference("", authors=names[:1]), Reference("")]
     works = [Work(f"W{n}", reference) for n, reference in enumerate(references)]
     papers = [CitingPaper("a.pdf", works[2], [Citation(works[0]), Citation(works[1])])] * 500
-    weights = weights_of(build_network(Collection(works, persons, papers), "author-co-citation"))
+    weights = weights_of(
+        build_network(Collection(works, persons.copy, papers), "author-co-citation")
+    )
     assert weights == {frozenset(("P0", person.id)): 500 for person in persons[1:]}
 
 
@@ -308,7 +310,7 @@ def test_a_refusal_writes_nothing(collection, format, options, message):
 
 
 def test_an_empty_collection():
-    empty = Collection([], [], [])
+    empty = Collection([], list, [])
     for name in NETWORKS:
         for format, read in GRAPH_READERS.items():
             assert not read(io.BytesIO(written(empty, format, network=name)))

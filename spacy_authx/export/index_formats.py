@@ -1,6 +1,8 @@
 """The table of the formats that an index is written in."""
 
 import re
+from collections.abc import Mapping
+from functools import cache, partial
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, NamedTuple
@@ -92,32 +94,32 @@ def index_outputs(
 
 def write_index(
     database: "Database",
-    format: str,
-    stream: BinaryIO,
+    streams: Mapping[str, BinaryIO],
     *,
     network: str | None = None,
     min_weight: int = 1,
     top: int | None = None,
 ) -> None:
-    """`format` is one that `index_outputs` has chosen."""
+    """To the stream of each format that `index_outputs` has chosen."""
     from ..index.collecting import collection_in
     from ..index.store.annotated import results_in
     from ..index.store.corrected import labels_in
     from . import html, json_lines
 
-    if INDEX_FORMATS[format].module:
-        collection = collection_in(database)
-        write_collection(
-            collection, format, stream, network=network, min_weight=min_weight, top=top
-        )
-    elif min_weight != 1 or top is not None:
-        raise _no_network(format)
-    elif format == "html":
-        html.write_view(database, stream)
-    elif format == "labels":
-        stream.writelines(labels_in(database))
-    else:
-        json_lines.write(results_in(database), stream)
+    collection = cache(partial(collection_in, database))
+    for format, stream in streams.items():
+        if INDEX_FORMATS[format].module:
+            write_collection(
+                collection(), format, stream, network=network, min_weight=min_weight, top=top
+            )
+        elif min_weight != 1 or top is not None:
+            raise _no_network(format)
+        elif format == "html":
+            html.write_view(database, stream)
+        elif format == "labels":
+            stream.writelines(labels_in(database))
+        else:
+            json_lines.write(results_in(database), stream)
 
 
 def write_collection(

@@ -1,5 +1,6 @@
 """What an index says of its works, persons and papers."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from ..records.reference import Reference
@@ -72,5 +73,5 @@ class Collection:
     """A whole index. Each list has the most cited first."""
 
     works: list[Work]  # the papers' own too
-    persons: list[Person]
+    persons: Callable[[], list[Person]]  # Only one network needs them.
     papers: list[CitingPaper]

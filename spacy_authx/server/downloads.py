@@ -43,7 +43,7 @@ def write_download(database: Database, wanted: Exporting, stream: BinaryIO) -> s
     is_whole = wanted.references is None and wanted.works is None
     if name in FORMATS:
         if is_whole and name == "html":  # Results alone would be clustered anew.
-            write_index(database, name, stream)
+            write_index(database, {name: stream})
         else:
             writer_of(name)(results_in(database) if is_whole else _chosen(database, wanted), stream)
         return _file_name(
@@ -60,7 +60,7 @@ def write_download(database: Database, wanted: Exporting, stream: BinaryIO) -> s
     format = INDEX_FORMATS[_OF_INDEX[name]]
     network = choose_network(wanted.network or "citation") if format.is_network else None
     stem = network or (name if name in INDEX_FORMATS else "works")
-    write_index(database, _OF_INDEX[name], stream, network=network)
+    write_index(database, {_OF_INDEX[name]: stream}, network=network)
     return _file_name(stem, (".jsonl",) if name == "labels" else format.suffixes)
 
 

@@ -59,7 +59,7 @@ def _coupling(collection: Collection, min_weight: int, top: int | None) -> Draft
 
 
 def _author_co_citation(collection: Collection, min_weight: int, top: int | None) -> Draft:
-    persons = [person for person in collection.persons if not person.literal]
+    persons = [person for person in collection.persons() if not person.literal]
     cites, wrote = _cites(collection.papers, collection.works), _wrote(persons, collection.works)
     kept = np.flatnonzero(wrote @ cites.sum(axis=0) >= min_weight)[:top]
     # The thousands of authors of one work are often alike, and are then computed once.
