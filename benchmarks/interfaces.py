@@ -5,6 +5,7 @@ import subprocess
 import time
 from collections import deque
 from collections.abc import Callable
+from importlib.util import find_spec
 
 import spacy
 from spacy.language import Language
@@ -38,6 +39,16 @@ def _seconds(work: Callable, texts: list[str], components: list[str]) -> float:
     start = time.process_time()
     deque(work(nlp, texts), 0)
     return time.process_time() - start
+
+
+def large_model(setting: Setting) -> None:
+    if not find_spec("torch"):
+        print("Skipped: the large model needs PyTorch.")
+        return
+    setting.use_all_cores()
+    texts = setting.references()[::25]
+    command = *OURS, "parse", setting.write("some.txt", texts), "--model", "large"
+    measure(f"parse --model large, {len(texts):,}, all cores", *command, repeats=2)
 
 
 def start(setting: Setting) -> None:

@@ -16,7 +16,7 @@ from benchmarks.measure import Setting
 
 SUITES = {
     "side_by_side": ["parse", "extract"],
-    "interfaces": ["pipe", "start", "formats"],
+    "interfaces": ["pipe", "large_model", "start", "formats"],
     "notes": ["notes"],
     "training": ["ge_gradient", "train", "train_large"],
     "scale": ["long_documents", "batches", "commands", "gnd"],

@@ -55,9 +55,9 @@ def commands(setting: Setting) -> None:
         capture_output=True,
     )
     kb = setting.scratch / "names.kb"
-    measure("authors, 57,000 references", *OURS, "authors", results)
+    measure("authors, all references", *OURS, "authors", results)
     measure(
-        "review --queue, 57,000 references",
+        "review --queue, all references",
         *OURS,
         "review",
         results,
@@ -66,6 +66,9 @@ def commands(setting: Setting) -> None:
         "--queue",
         setting.scratch / "q.jsonl",
     )
+    crowd = ", ".join(f"{family}, A." for family in 750 * ["Brandt", "Ost", "Falk", "Lee"])
+    line = setting.write("crowd.txt", [f"{crowd} (2012): A new particle. Physics 716, 1-29."])
+    measure("parse --n-best 100, 3,000 authors", *OURS, "parse", line, "--n-best", 100, repeats=2)
     measure("evaluate, dev", *OURS, "evaluate", setting.data / "excite/dev")
     measure("evaluate, train", *OURS, "evaluate", setting.data / "excite/train")
     measure(
