@@ -105,12 +105,27 @@ def test_a_name_in_the_genitive_is_no_author(subtitle):
 
 
 @pytest.mark.parametrize(
-    "name", ["Lucinara Teles e Sousa", "Carmen Robles y Quintana", "Ana Martins Silva"]
+    "name",
+    [
+        "Lucinara Teles e Sousa",
+        "Carmen Robles y Quintana",
+        "Ana Martins Silva",
+        pytest.param("Edelmira Robles y Quintana", marks=pytest.mark.xfail(strict=True)),
+    ],
 )
 def test_a_byline_with_two_family_names(name):
     found = paper_of(pdf([(18, TITLE), GAP, (12, f"by {name}"), GAP, *TEXT]))
     assert found["title"] == TITLE
     assert [f"{own['given']} {own['family']}" for own in found["authors"]] == [name]
+
+
+@pytest.mark.parametrize("name", ["Ana Brito e Cunha", "Robles y Quintana, Ana"])
+def test_a_stated_author_loses_no_word(name):
+    tags = [("title", TITLE), ("author", name)]
+    head = "".join(f'<meta name="citation_{key}" content="{value}">' for key, value in tags)
+    [author] = paper_of(f"<html><head>{head}</head><p>{PROSE}".encode())["authors"]
+    words = " ".join(author.values()).replace(",", "").split()
+    assert sorted(words) == sorted(name.replace(",", "").split())
 
 
 def test_neither_a_translation_nor_the_contents_is_the_title():

@@ -50,7 +50,8 @@ _AND = r"(?i:\b(?:and|und|et)\b|&)|\s(?:[ey]|[uU]\.)\s(?=\S+\s\w)"
 # Some fonts give their dot between names as "Æ".
 _DIVIDER = re.compile(rf"(?:\s*(?:[,;/·•|]|\sÆ(?!\w)|{_CALLS}|{_AND}|\s{{3}}))+\s*")
 _NAME_WORD = re.compile(r"(?:d['’]|[ae]l-)?([^\W\d_])(?:[^\W\d_]|[.'’‐-])*")
-_LINKING = PARTICLES | {"e", "y"}
+_CONJUNCTIONS = {"e", "y"}
+_LINKING = PARTICLES | _CONJUNCTIONS
 _NO_NAME = re.compile(r"(?i)bericht|report|\w{6}\. ")
 _BEFORE_LAST_WITH_S = re.compile(r"[^,]+ ([^\W\d_]{3,})[sS] \S+")
 _SUFFIX = re.compile(r"[JS]r\.?|II+")
@@ -125,13 +126,14 @@ def names_in(
 
 def readings_of(pieces: Sequence[str], tagger: Tagger) -> list[Reading]:
     frames = [_AMONG_INVERTED if "," in piece else _AMONG_OTHERS for piece in pieces]
-    # Standing alone, "Ana Brito e Cunha" could as well be two persons.
-    unlinked = [re.sub(" [ey] ", " ", piece) for piece in pieces]
-    names = _read([*pieces, *unlinked], frames + [_ALONE] * len(pieces), tagger)
+    names = _read([*pieces, *pieces], frames + [_ALONE] * len(pieces), tagger)
     readings = []
     for piece, listed, alone in zip(pieces, names, names[len(pieces) :], strict=False):
         name = listed or alone
         is_body, confidence = (bool(alone.literal), alone.confidence or 0) if alone else (False, 0)
+        if listed and not alone and _CONJUNCTIONS.intersection(piece.split()):
+            # Standing alone, "Ana Brito e Cunha" could as well be two persons.
+            confidence = listed.confidence or 0
         readings.append(Reading(piece, name and bare(name), is_body, confidence))
     return readings
 
