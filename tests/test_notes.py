@@ -272,20 +272,21 @@ def test_a_pointer_to_a_note_makes_a_long_citation_short():
 
 
 @pytest.mark.parametrize(
-    "note",
+    ("note", "title", "locator"),
     [
-        "Uta Ost, Theorie des Vertrags, 2003, 77.",
-        "Jan Falk, Grundrechte im Wandel, 2011, 35 f.",
+        ("Uta Ost, Theorie des Vertrags, 2003, 77.", "Theorie des Vertrags", "77"),
+        ("Jan Falk, Grundrechte im Wandel, 2011, 35 f.", "Grundrechte im Wandel", "35 f."),
         pytest.param(
-            "Ines Wolter, Kritik der Pflichten, 2015, 164.", marks=pytest.mark.xfail(strict=True)
+            "Ines Wolter, Kritik der Pflichten, 2015, 164.",
+            "Kritik der Pflichten",
+            "164",
+            marks=pytest.mark.xfail(strict=True),
         ),
     ],
 )
-def test_a_book_in_german_legal_style(note):
-    _, title, _, locator = note.split(", ")
+def test_a_book_in_german_legal_style(note, title, locator):
     [book] = noted(note)["references"]
-    assert (book["type"], book["title"]) == ("book", title)
-    assert book["locator"].rstrip(".") == locator.rstrip(".")
+    assert (book["type"], book["title"], book["locator"]) == ("book", title, locator)
 
 
 def test_a_chapter_in_german_legal_style():
