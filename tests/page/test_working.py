@@ -102,6 +102,7 @@ def test_a_mark_shows_at_once_is_exported_and_can_be_undone(tab, way):
     expect(editor.get_by_text("Chosen: im Umbruch")).to_be_visible()
     mark(editor, "SERIES")
     expect(fields(editor, "SERIES")).to_have_text("im Umbruch")
+    expect(editor.get_by_text("Chosen:")).to_have_count(0)
     tab.keyboard.press("Escape")
     expect(tab.get_by_role("button", name="Correct …")).to_be_focused()
     expect(fields(tab, "SERIES")).to_have_text("im Umbruch")
@@ -124,6 +125,26 @@ def test_another_reading_and_another_type_are_taken(tab):
     [after] = exported_records(tab)
     assert after["type"] == "thesis"
     assert (after["spans"], after["authors"][0]["family"]) != (before["spans"], "Otto")
+
+
+def test_what_is_chosen_while_a_correction_loads_is_kept(tab):
+    paste(tab, VILLAGE)
+    editor, held = editor_of(tab, "Rauen"), []
+    word(editor, "Umbruch").click()
+    tab.route("**/api/references?*", lambda route: held.append(route))
+    with tab.expect_request("**/api/references?*"):
+        mark(editor, "SERIES")
+    editor.get_by_label("Type").select_option("thesis")
+    word(editor, "Dorf").click()
+    word(editor, "im").click()
+    expect(editor.get_by_text("Marked.")).to_have_count(0)
+    for route in held:
+        route.continue_()
+    tab.unroute_all()
+    expect(editor.get_by_text("Marked.")).to_be_visible()
+    assert fields(editor, "SERIES").inner_text() == "Umbruch"
+    expect(editor.get_by_label("Type")).to_have_value("thesis")
+    expect(editor.get_by_text("Chosen: Dorf im")).to_be_visible()
 
 
 def test_confirming_saves_a_chosen_type_and_back_closes_the_dialog(tab):

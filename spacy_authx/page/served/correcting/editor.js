@@ -20,7 +20,7 @@ import { stretchTools } from "./stretch-tools.js";
 const LAST_ACTIONS = ["accept", "reject", "split"];
 
 export async function openEditor(id) {
-  let reference, dialog;
+  let reference, dialog, drawn;
   const takeTurn = turns();
 
   const handler = (correctionOf) =>
@@ -28,6 +28,7 @@ export async function openEditor(id) {
       const correction = correctionOf();
       const change = await correct(reference, correction);
       if (LAST_ACTIONS.includes(correction.action)) dialog.close();
+      else await drawn;
       if (dialog.open) say(t(`done.${correction.action}`));
       else sayDone(correction.action, change, id);
     });
@@ -46,11 +47,12 @@ export async function openEditor(id) {
     const isLatest = takeTurn();
     const { record } = (await app.source.references([current])).get(id) ?? {};
     if (!isLatest() || !record) return;
+    const isCorrected = current.correction !== reference?.correction;
     reference = current;
     keepingFocus(() => {
       stretch.show(record);
       whole.show(record, reference);
-      readings.close();
+      if (isCorrected) readings.close();
       fill(inherited, inheritance(record));
       fill(fields, fieldList(record));
       fill(
@@ -81,7 +83,11 @@ export async function openEditor(id) {
 
   const closing = new AbortController();
   const { signal } = closing;
-  app.collection.addEventListener("change", () => draw().catch(report), { signal });
+  function redraw() {
+    drawn = draw();
+    drawn.catch(report);
+  }
+  app.collection.addEventListener("change", redraw, { signal });
   document.addEventListener("selectionchange", stretch.takeSelection, { signal });
   dialog.addEventListener("close", () => closing.abort());
 }

@@ -28,9 +28,14 @@ export function picker(onChange) {
   // The numbers of tokens: the stretch begins at one end, and is extended at the other.
   let anchor, head;
   let awaitsSecondTap = false;
+  let isUsedUp = false;
 
   function choose(fixed, moving = fixed) {
-    [anchor, head, awaitsSecondTap] = [fixed, moving, false];
+    [anchor, head, awaitsSecondTap, isUsedUp] = [fixed, moving, false, false];
+    drawChoice();
+  }
+
+  function drawChoice() {
     const [first, last] = [Math.min(anchor, head), Math.max(anchor, head)];
     const stretch = first >= 0 ? { start: tokens[first].start, end: tokens[last].end } : null;
     for (const piece of text.querySelectorAll("[data-token]")) {
@@ -78,7 +83,13 @@ export function picker(onChange) {
     if (first >= 0 && first <= last) choose(first, last);
   }
 
+  /** The next tap begins a new stretch. Without one, the next `show` leaves none chosen. */
+  function useUp() {
+    [isUsedUp, awaitsSecondTap] = [true, false];
+  }
+
   function show(shown) {
+    const keepsChoice = !isUsedUp && shown.text === record?.text;
     record = shown;
     tokens = Array.from(record.text.matchAll(TOKEN), ({ index, 0: word }) => ({
       word,
@@ -90,11 +101,12 @@ export function picker(onChange) {
       const none = h("option", { value: "", disabled: true }, "–");
       fill(list, none, options(tokens.map(({ word }, n) => [n, word])));
     }
-    choose(undefined);
+    if (keepsChoice) drawChoice();
+    else choose(undefined);
   }
 
   const lists = h("div.fields", labelled(t("picker.from"), from), labelled(t("picker.to"), to));
-  return { text, lists, status, show, takeSelection };
+  return { text, lists, status, show, useUp, takeSelection };
 }
 
 /** The gap after a token has its number and a half, so that a stretch is drawn in one piece. */

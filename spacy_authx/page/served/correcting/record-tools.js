@@ -25,8 +25,9 @@ export function recordTools(handler) {
 
   function show(record, { paper, position }) {
     const next = paper.references[position + 1];
+    const isUnsaved = savedType && pending();
     savedType = record.type ?? "other";
-    type.value = savedType;
+    if (!isUnsaved) type.value = savedType;
     join.disabled = !next;
     disinherit.hidden = !inheritedNames(record).length;
     following.textContent = next ? t("edit.following", { text: next.text }) : "";

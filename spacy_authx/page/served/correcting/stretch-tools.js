@@ -37,7 +37,10 @@ export function stretchTools(handler) {
   const tool = (action, details, kind) =>
     button(
       t(`edit.${action}`),
-      handler(() => ({ action, ...details() })),
+      handler(() => {
+        chooser.useUp();
+        return { action, ...details() };
+      }),
       { kind },
     );
   const mark = tool("mark", () => ({ ...offsets(), label: label.value }), "primary");
@@ -62,10 +65,9 @@ export function stretchTools(handler) {
 
   function show(shown) {
     record = shown;
-    const hadFocus = tools.contains(document.activeElement);
+    const focused = document.activeElement;
     chooser.show(record);
-    // The button that was used is disabled now.
-    if (hadFocus) chooser.text.focus();
+    if (tools.contains(focused) && focused.disabled) chooser.text.focus();
   }
 
   return { ...chooser, tools, show };
