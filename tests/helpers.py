@@ -8,12 +8,14 @@ import sys
 import textwrap
 import time
 import warnings
+from contextlib import nullcontext
 from pathlib import Path
 from unittest import mock
 
 import pytest
 from reportlab.pdfgen.canvas import Canvas
 
+from spacy_authx.batch.pool import Pool
 from spacy_authx.cli import main
 
 ROOT = Path(__file__).parent.parent
@@ -62,6 +64,27 @@ def run(*arguments, status=0, env=None, **options):
     return done
 
 
+class _KeptPool(Pool):
+    """Starting a worker takes longer than most tests, so commands share some, as requests do."""
+
+    def close(self):
+        """Its workers end with this process."""
+
+
+def _surroundings():
+    return Path.cwd(), os.getenv("PATH"), os.getenv("PYTHONPATH")
+
+
+_KEPT_POOL, _USUAL_SURROUNDINGS = _KeptPool(2), _surroundings()
+
+
+def _with_kept_workers(arguments):
+    """Not where a worker would start differently, or could hold an outdated model."""
+    if {"--jobs", "--model"} & set(arguments) or _surroundings() != _USUAL_SURROUNDINGS:
+        return nullcontext()
+    return mock.patch("spacy_authx.batch.running.Pool", return_value=_KEPT_POOL)
+
+
 def _run_here(arguments, input):
     stdin, stdout, stderr = (
         io.TextIOWrapper(io.BytesIO(content), "utf-8", write_through=True)
@@ -75,7 +98,7 @@ def _run_here(arguments, input):
     }
     with mock.patch.multiple(sys, **streams), warnings.catch_warnings():
         warnings.simplefilter("default", UserWarning)
-        with pytest.raises(SystemExit) as ended:
+        with _with_kept_workers(arguments), pytest.raises(SystemExit) as ended:
             main()
     status = ended.value.code or 0
     if isinstance(status, str):
