@@ -5,6 +5,7 @@
 Linux only. Everything runs on one core, unless its name says otherwise.
 """
 
+import compileall
 import os
 import sys
 from importlib import import_module
@@ -12,7 +13,7 @@ from multiprocessing import Process
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.measure import Setting
+from benchmarks.measure import HERE, Setting
 
 SUITES = {
     "side_by_side": ["parse", "extract"],
@@ -40,6 +41,8 @@ def run(suite: str, shared: Path) -> None:
 if __name__ == "__main__":
     if len(sys.argv) < 2 or set(sys.argv[2:]) - set(MODULES):
         sys.exit(f"{__doc__}\nSuites: {', '.join(MODULES)}")
+    # As pip does for the peers. An editable install may be compiled anew at every start.
+    compileall.compile_dir(HERE.parent / "spacy_authx", quiet=1)
     for suite in sys.argv[2:] or MODULES:
         process = Process(target=run, args=(suite, Path(sys.argv[1]).resolve()))
         process.start()
