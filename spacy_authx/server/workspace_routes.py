@@ -22,7 +22,7 @@ from ..plumbing.json_text import json_bytes
 from ..records.jsonl import to_record
 from ..records.reference import Reference
 from ..records.result_files import read_file
-from ..training.review.corrections import Correction, readings_of
+from ..training.review.corrections import readings_of
 from . import workspace_shapes as shapes
 from . import workspace_views as views
 from . import workspace_writes as writes
@@ -123,10 +123,7 @@ def correct(
 ) -> Response:
     """`ids` has the references that stand in its place."""
     tagger, ref = request.app.state.engine.tagger, REFERENCE.number(id)
-    correction = Correction(**asked.model_dump(exclude={"after"}))
-    change = writes.change(
-        workspace, lambda changes: writes.correct(changes, tagger, ref, correction, asked.after)
-    )
+    change = writes.change(workspace, partial(writes.correct, tagger=tagger, ref=ref, asked=asked))
     change.correction = change.revision
     return _json(change)
 

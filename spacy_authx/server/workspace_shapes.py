@@ -24,6 +24,9 @@ class Correcting(BaseModel, extra="forbid"):
     after: int | None = Field(
         None, description="The reference's last correction, or 0. If it is another, this fails."
     )
+    following: str | None = Field(
+        None, description="For `join`: the next reference's text. If it is another, this fails."
+    )
 
 
 class Deciding(BaseModel, extra="forbid"):

@@ -21,7 +21,7 @@ from ..records.result import Result
 from ..training.corpora.tasks import Task
 from ..training.review import corrections
 from ..training.review.corrections import Correction, Entry
-from .workspace_shapes import Change
+from .workspace_shapes import Change, Correcting
 from .workspaces import Workspace
 
 Ids = Sequence[str | int | None]
@@ -68,17 +68,18 @@ def remove(changes: Changes, paper: int) -> Ids:
     return []
 
 
-def correct(
-    changes: Changes, tagger: Tagger, ref: int, correction: Correction, after: int | None
-) -> Ids:
+def correct(changes: Changes, tagger: Tagger, ref: int, asked: Correcting) -> Ids:
     """The references that stand in its place."""
     database = changes.database
+    correction = Correction(**asked.model_dump(exclude={"after", "following"}))
     own = corrected.stored(database, ref)
-    if after not in (None, own.step):
+    if asked.after not in (None, own.step):
         raise HTTPException(409, "Someone has corrected this record meanwhile. Look at it again.")
     previous = next(neighbours_of(database, ref, later=False), None)
     later = neighbours_of(database, ref, later=True)
     joined = next(later, None) if correction.action == "join" else None
+    if joined and asked.following not in (None, joined.reference.text):
+        raise HTTPException(409, "Another text follows this record now. Look at it again.")
     first, *parts = corrections.correct(
         tagger, correction, _entry(own), previous and previous.reference, joined and _entry(joined)
     )

@@ -147,6 +147,60 @@ def test_what_is_chosen_while_a_correction_loads_is_kept(tab):
     expect(editor.get_by_text("Chosen: Dorf im")).to_be_visible()
 
 
+def test_quick_changes_are_saved_in_order(tab):
+    paste(tab, VILLAGE)
+    editor, held = editor_of(tab, "Rauen"), []
+    tab.route("**/corrections", lambda route: route.continue_() if held else held.append(route))
+    word(editor, "Rauen").click()  # This tap is not the first of the next stretch.
+    editor.get_by_label("Type").select_option("report")
+    press(editor, "Change type")
+    editor.get_by_label("Type").select_option("book")
+    for text, label in [("Umbruch", "SERIES"), ("Dorf", "GENRE")]:
+        word(editor, text).click()
+        mark(editor, label)
+    press(editor, "Mark")  # A double click counts once.
+    held[0].continue_()
+    expect(fields(editor, "GENRE")).to_have_text("Dorf")
+    expect(fields(editor, "SERIES")).to_have_text("Umbruch")
+    expect(row(tab, "Rauen")).to_contain_text("Report")
+    expect(editor.get_by_label("Type")).to_have_value("book")
+    press(editor, "Undo")
+    expect(editor.get_by_text("Undone.")).to_be_visible()
+    assert fields(editor, "GENRE").count() == 0
+
+
+def test_a_join_is_refused_if_another_record_follows_by_now(visit, tmp_path):
+    with serving(tmp_path / "papers.authx", "--jobs", 1) as server:
+        tab = visit(server.address)
+        paste(tab, VILLAGE, *REFERENCES[2::2])
+        editor = editor_of(tab, "Rauen")
+        word(editor, "Dorf").click()
+        # A hidden tab does not ask what others have changed.
+        tab.evaluate("() => { Object.defineProperty(document, 'hidden', { value: true }) }")
+        other = visit(server.address)
+        press(editor_of(other, "Dornbusch"), "This is no reference")
+        expect(row(other, "Dornbusch")).to_contain_text("Rejected")
+        press(editor, "Join with the next")
+        expect(editor.get_by_text("Someone else has changed this")).to_be_visible()
+        expect(editor.locator(".following")).to_contain_text("Hagedorn")
+        expect(editor.get_by_text("Chosen: Dorf")).to_be_visible()
+        press(editor, "Join with the next")
+        expect(editor.get_by_role("group", name="Text of the reference")).to_be_focused()
+        expect(summary(tab)).to_have_text("1 reference in 1 paper")
+
+
+def test_a_late_notice_stays_out_of_the_next_dialog(tab):
+    paste(tab, VILLAGE, REFERENCES[2])
+    held = []
+    tab.route("**/corrections", lambda route: held.append(route))
+    press(row(tab, "Rauen"), "Confirm")
+    editor = editor_of(tab, "Dornbusch")
+    expect(editor).to_be_visible()
+    held[0].continue_()
+    expect(tab.locator("#notice")).to_contain_text("Confirmed")
+    expect(editor.get_by_role("button", name="Undo")).to_have_count(0)
+
+
 def test_confirming_saves_a_chosen_type_and_back_closes_the_dialog(tab):
     paste(tab, VILLAGE)
     tab.get_by_role("searchbox").fill("Dorf")

@@ -7,8 +7,9 @@ import { keepingFocus, topDialog } from "./focus.js";
 
 const foot = document.getElementById("notice");
 
+/** An `action` is about finished work, so it stays out of a dialog that was opened since. */
 export function say(content, { isError = false, action } = {}) {
-  const inDialog = topDialog()?.querySelector(".dialog-notice");
+  const inDialog = action ? null : topDialog()?.querySelector(".dialog-notice");
   const close = !inDialog && closeButton(hush);
   const notice = h(isError ? "div.notice.failed" : "div.notice", h("p", content), action, close);
   keepingFocus(() => fill(inDialog ?? foot, notice));

@@ -24,8 +24,10 @@ export function rejectionOf({ text, paper }) {
 }
 
 /** `id` is that of the reference that it was made on, if the list shows that. */
-export async function undo(correction, id) {
-  await write("DELETE", `corrections/${correction}`, {}, id);
+export const takeBack = (correction, id) => write("DELETE", `corrections/${correction}`, {}, id);
+
+async function undo(correction, id) {
+  await takeBack(correction, id);
   say(t("undone"));
 }
 

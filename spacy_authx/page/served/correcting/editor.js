@@ -11,7 +11,8 @@ import { download } from "../../parts/saving.js";
 import { keepingFocus } from "../../shell/focus.js";
 import { guarded, report, say } from "../../shell/notice.js";
 import { t } from "../../words/words.js";
-import { correct, sayDone, undoButton } from "./corrections.js";
+import { correct, sayDone, takeBack } from "./corrections.js";
+import { changeQueue } from "./queue.js";
 import { readingList } from "./readings.js";
 import { recordTools } from "./record-tools.js";
 import { stretchTools } from "./stretch-tools.js";
@@ -22,16 +23,35 @@ const LAST_ACTIONS = ["accept", "reject", "split"];
 export async function openEditor(id) {
   let reference, dialog, drawn;
   const takeTurn = turns();
+  const enqueue = changeQueue();
 
-  const handler = (correctionOf) =>
-    guarded(async () => {
-      const correction = correctionOf();
-      const change = await correct(reference, correction);
+  const handler = (correctionOf, onSaved) => () => {
+    const correction = correctionOf();
+    stretch.endTapping();
+    enqueue(JSON.stringify(correction), reference, async (base) => {
+      const change = await correct(base, correction);
       if (LAST_ACTIONS.includes(correction.action)) dialog.close();
       else await drawn;
-      if (dialog.open) say(t(`done.${correction.action}`));
-      else sayDone(correction.action, change, id);
+      if (!dialog.open) return sayDone(correction.action, change, id);
+      if (onSaved) redrawing(onSaved);
+      say(t(`done.${correction.action}`));
     });
+  };
+
+  function undo() {
+    enqueue("undo", reference, async (base) => {
+      await takeBack(base.correction, id);
+      await drawn;
+      say(t("undone"));
+    });
+  }
+
+  /** The button that was used may be disabled afterwards. */
+  function redrawing(change) {
+    const focused = document.activeElement;
+    keepingFocus(change);
+    if (focused.disabled) stretch.text.focus();
+  }
 
   const stretch = stretchTools(handler);
   const whole = recordTools(handler);
@@ -49,7 +69,7 @@ export async function openEditor(id) {
     if (!isLatest() || !record) return;
     const isCorrected = current.correction !== reference?.correction;
     reference = current;
-    keepingFocus(() => {
+    redrawing(() => {
       stretch.show(record);
       whole.show(record, reference);
       if (isCorrected) readings.close();
@@ -58,7 +78,7 @@ export async function openEditor(id) {
       fill(
         state,
         confidenceBadge(reference),
-        reference.correction > 0 && undoButton(reference.correction, id),
+        reference.correction > 0 && button(t("undo"), undo, { key: "undo" }),
       );
     });
   }

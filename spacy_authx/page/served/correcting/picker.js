@@ -28,10 +28,9 @@ export function picker(onChange) {
   // The numbers of tokens: the stretch begins at one end, and is extended at the other.
   let anchor, head;
   let awaitsSecondTap = false;
-  let isUsedUp = false;
 
   function choose(fixed, moving = fixed) {
-    [anchor, head, awaitsSecondTap, isUsedUp] = [fixed, moving, false, false];
+    [anchor, head, awaitsSecondTap] = [fixed, moving, false];
     drawChoice();
   }
 
@@ -83,13 +82,14 @@ export function picker(onChange) {
     if (first >= 0 && first <= last) choose(first, last);
   }
 
-  /** The next tap begins a new stretch. Without one, the next `show` leaves none chosen. */
-  function useUp() {
-    [isUsedUp, awaitsSecondTap] = [true, false];
+  const clear = () => choose(undefined);
+
+  function endTapping() {
+    awaitsSecondTap = false;
   }
 
   function show(shown) {
-    const keepsChoice = !isUsedUp && shown.text === record?.text;
+    const keepsChoice = shown.text === record?.text;
     record = shown;
     tokens = Array.from(record.text.matchAll(TOKEN), ({ index, 0: word }) => ({
       word,
@@ -102,11 +102,11 @@ export function picker(onChange) {
       fill(list, none, options(tokens.map(({ word }, n) => [n, word])));
     }
     if (keepsChoice) drawChoice();
-    else choose(undefined);
+    else clear();
   }
 
   const lists = h("div.fields", labelled(t("picker.from"), from), labelled(t("picker.to"), to));
-  return { text, lists, status, show, useUp, takeSelection };
+  return { text, lists, status, show, clear, endTapping, takeSelection };
 }
 
 /** The gap after a token has its number and a half, so that a stretch is drawn in one piece. */

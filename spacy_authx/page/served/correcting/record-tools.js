@@ -1,7 +1,7 @@
 // What can be done with a whole reference.
 
 import { app } from "../../app.js";
-import { button, labelled, options } from "../../parts/controls.js";
+import { button, labelled, select } from "../../parts/controls.js";
 import { h } from "../../parts/dom.js";
 import { inheritedNames } from "../../parts/names.js";
 import { t, term } from "../../words/words.js";
@@ -9,25 +9,27 @@ import { t, term } from "../../words/words.js";
 /** `handler` makes a button's handler from a function that gives its correction. */
 export function recordTools(handler) {
   const types = app.settings.types.map((name) => [name, term("type", name)]);
-  const type = h("select", options(types));
+  let savedType, next;
+  let isChosen = false;
+  const type = select(types, () => {
+    isChosen = true;
+  });
   const tool = (name, correction) => button(t(`edit.${name}`), handler(correction));
   const retyping = () => ({ action: "type", type: type.value });
   const retype = tool("type", retyping);
-  const join = tool("join", () => ({ action: "join" }));
+  const join = tool("join", () => ({ action: "join", following: next.text }));
   const reject = tool("reject", () => ({ action: "reject" }));
   const disinherit = tool("disinherit", () => ({ action: "unmark", label: "INHERITED" }));
   const following = h("p.remark.following");
-
-  let savedType;
 
   /** The correction for a type that is chosen and not saved, if there is one. */
   const pending = () => type.value !== savedType && retyping();
 
   function show(record, { paper, position }) {
-    const next = paper.references[position + 1];
-    const isUnsaved = savedType && pending();
+    next = paper.references[position + 1];
     savedType = record.type ?? "other";
-    if (!isUnsaved) type.value = savedType;
+    isChosen &&= type.value !== savedType;
+    if (!isChosen) type.value = savedType;
     join.disabled = !next;
     disinherit.hidden = !inheritedNames(record).length;
     following.textContent = next ? t("edit.following", { text: next.text }) : "";

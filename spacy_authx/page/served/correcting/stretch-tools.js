@@ -25,7 +25,7 @@ function labelSelect() {
 
 /** `handler` makes a button's handler from a function that gives its correction. */
 export function stretchTools(handler) {
-  let record, stretch;
+  let record, stretch, used;
   const offset = (units) => toCodePoints(record.text, units);
   const offsets = () => ({ start: offset(stretch.start), end: offset(stretch.end) });
   const person = () =>
@@ -34,15 +34,19 @@ export function stretchTools(handler) {
     );
 
   const label = labelSelect();
-  const tool = (action, details, kind) =>
-    button(
-      t(`edit.${action}`),
-      handler(() => {
-        chooser.useUp();
-        return { action, ...details() };
-      }),
-      { kind },
-    );
+  function tool(action, details, kind) {
+    function correction() {
+      used = stretch;
+      return { action, ...details() };
+    }
+    return button(t(`edit.${action}`), handler(correction, clearIfUsed), { kind });
+  }
+
+  /** Other words may have been chosen meanwhile. */
+  function clearIfUsed() {
+    if (stretch?.start === used.start && stretch.end === used.end) chooser.clear();
+  }
+
   const mark = tool("mark", () => ({ ...offsets(), label: label.value }), "primary");
   const unmark = tool("unmark", offsets);
   const swap = tool("swap", () => ({ start: offset(person().start) }));
@@ -65,9 +69,7 @@ export function stretchTools(handler) {
 
   function show(shown) {
     record = shown;
-    const focused = document.activeElement;
     chooser.show(record);
-    if (tools.contains(focused) && focused.disabled) chooser.text.focus();
   }
 
   return { ...chooser, tools, show };
