@@ -1,6 +1,7 @@
 """What a user does on the page."""
 
 import json
+from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
@@ -9,6 +10,17 @@ def settled(tab):
     """The view is drawn. Returns the tab."""
     expect(tab.locator("main:not([aria-busy]) h1")).to_be_visible()
     return tab
+
+
+@contextmanager
+def held_back(tab, pattern):
+    """Such requests reach the server only after the block."""
+    held, is_holding = [], True
+    tab.route(pattern, lambda route: held.append(route) if is_holding else route.continue_())
+    yield
+    is_holding = False
+    for route in held:
+        route.continue_()
 
 
 def press(within, name):

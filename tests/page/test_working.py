@@ -14,6 +14,7 @@ from tests.page.steps import (
     exported_records,
     fields,
     follow,
+    held_back,
     paste,
     press,
     row,
@@ -129,18 +130,14 @@ def test_another_reading_and_another_type_are_taken(tab):
 
 def test_what_is_chosen_while_a_correction_loads_is_kept(tab):
     paste(tab, VILLAGE)
-    editor, held = editor_of(tab, "Rauen"), []
-    word(editor, "Umbruch").click()
-    tab.route("**/api/references?*", lambda route: held.append(route))
-    with tab.expect_request("**/api/references?*"):
-        mark(editor, "SERIES")
-    editor.get_by_label("Type").select_option("thesis")
-    word(editor, "Dorf").click()
-    word(editor, "im").click()
-    expect(editor.get_by_text("Marked.")).to_have_count(0)
-    for route in held:
-        route.continue_()
-    tab.unroute_all()
+    word(editor := editor_of(tab, "Rauen"), "Umbruch").click()
+    with held_back(tab, "**/api/references?*"):
+        with tab.expect_request("**/api/references?*"):
+            mark(editor, "SERIES")
+        editor.get_by_label("Type").select_option("thesis")
+        word(editor, "Dorf").click()
+        word(editor, "im").click()
+        expect(editor.get_by_text("Marked.")).to_have_count(0)
     expect(editor.get_by_text("Marked.")).to_be_visible()
     assert fields(editor, "SERIES").inner_text() == "Umbruch"
     expect(editor.get_by_label("Type")).to_have_value("thesis")
@@ -149,17 +146,16 @@ def test_what_is_chosen_while_a_correction_loads_is_kept(tab):
 
 def test_quick_changes_are_saved_in_order(tab):
     paste(tab, VILLAGE)
-    editor, held = editor_of(tab, "Rauen"), []
-    tab.route("**/corrections", lambda route: route.continue_() if held else held.append(route))
+    editor = editor_of(tab, "Rauen")
     word(editor, "Rauen").click()  # This tap is not the first of the next stretch.
     editor.get_by_label("Type").select_option("report")
-    press(editor, "Change type")
-    editor.get_by_label("Type").select_option("book")
-    for text, label in [("Umbruch", "SERIES"), ("Dorf", "GENRE")]:
-        word(editor, text).click()
-        mark(editor, label)
-    press(editor, "Mark")  # A double click counts once.
-    held[0].continue_()
+    with held_back(tab, "**/corrections"):
+        press(editor, "Change type")
+        editor.get_by_label("Type").select_option("book")
+        for text, label in [("Umbruch", "SERIES"), ("Dorf", "GENRE")]:
+            word(editor, text).click()
+            mark(editor, label)
+        press(editor, "Mark")  # A double click counts once.
     expect(fields(editor, "GENRE")).to_have_text("Dorf")
     expect(fields(editor, "SERIES")).to_have_text("Umbruch")
     expect(row(tab, "Rauen")).to_contain_text("Report")
@@ -191,12 +187,10 @@ def test_a_join_is_refused_if_another_record_follows_by_now(visit, tmp_path):
 
 def test_a_late_notice_stays_out_of_the_next_dialog(tab):
     paste(tab, VILLAGE, REFERENCES[2])
-    held = []
-    tab.route("**/corrections", lambda route: held.append(route))
-    press(row(tab, "Rauen"), "Confirm")
-    editor = editor_of(tab, "Dornbusch")
-    expect(editor).to_be_visible()
-    held[0].continue_()
+    with held_back(tab, "**/corrections"):
+        press(row(tab, "Rauen"), "Confirm")
+        editor = editor_of(tab, "Dornbusch")
+        expect(editor).to_be_visible()
     expect(tab.locator("#notice")).to_contain_text("Confirmed")
     expect(editor.get_by_role("button", name="Undo")).to_have_count(0)
 
