@@ -26,17 +26,12 @@ export function rejectionOf({ text, paper }) {
 /** `id` is that of the reference that it was made on, if the list shows that. */
 export const takeBack = (correction, id) => write("DELETE", `corrections/${correction}`, {}, id);
 
-async function undo(correction, id) {
-  await takeBack(correction, id);
-  say(t("undone"));
-}
-
 export function undoButton(correction, id, attributes = {}) {
-  return button(
-    t("undo"),
-    guarded(() => undo(correction, id)),
-    { key: "undo", ...attributes },
-  );
+  async function undo() {
+    await takeBack(correction, id);
+    say(t("undone"));
+  }
+  return button(t("undo"), guarded(undo), { key: "undo", ...attributes });
 }
 
 export function sayDone(action, change, id) {

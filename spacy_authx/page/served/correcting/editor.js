@@ -33,7 +33,7 @@ export async function openEditor(id) {
       if (LAST_ACTIONS.includes(correction.action)) dialog.close();
       else await drawn;
       if (!dialog.open) return sayDone(correction.action, change, id);
-      if (onSaved) redrawing(onSaved);
+      if (onSaved) keepingFocusUsable(onSaved);
       say(t(`done.${correction.action}`));
     });
   };
@@ -47,7 +47,7 @@ export async function openEditor(id) {
   }
 
   /** The button that was used may be disabled afterwards. */
-  function redrawing(change) {
+  function keepingFocusUsable(change) {
     const focused = document.activeElement;
     keepingFocus(change);
     if (focused.disabled) stretch.text.focus();
@@ -69,7 +69,7 @@ export async function openEditor(id) {
     if (!isLatest() || !record) return;
     const isCorrected = current.correction !== reference?.correction;
     reference = current;
-    redrawing(() => {
+    keepingFocusUsable(() => {
       stretch.show(record);
       whole.show(record, reference);
       if (isCorrected) readings.close();
